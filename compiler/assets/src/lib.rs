@@ -1,0 +1,1 @@
+//! Pictures, fonts and maps, imported and packed for the video chip.

@@ -1,0 +1,1 @@
+//! The MSX-BASIC front end.

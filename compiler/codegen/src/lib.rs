@@ -1,0 +1,1 @@
+//! Instruction selection and register allocation: IR in, Z80 sections out.

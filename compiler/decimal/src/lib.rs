@@ -1,0 +1,1 @@
+//! The 14-digit decimal numbers of MSX-BASIC.

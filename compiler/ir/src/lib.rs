@@ -1,0 +1,1 @@
+//! The SSA form that both languages lower to, with its verifier and interpreter.

@@ -1,0 +1,1 @@
+//! The linker: Z80 sections in, cartridge and source map out.

@@ -1,0 +1,1 @@
+//! MML and tracker music, compiled for the sound engine.

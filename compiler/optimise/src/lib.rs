@@ -1,0 +1,1 @@
+//! Whole-program optimisation of the IR.

@@ -1,0 +1,1 @@
+//! Compiles games and MSX-BASIC listings into MSX cartridges.

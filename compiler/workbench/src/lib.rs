@@ -1,0 +1,1 @@
+//! Play tests, profiles and hardware checks of a cartridge.

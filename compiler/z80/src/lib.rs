@@ -1,0 +1,1 @@
+//! The Z80 instruction table and assembler.

@@ -1,0 +1,1 @@
+//! An MSX1 emulator that is stricter than the hardware.
