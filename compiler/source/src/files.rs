@@ -9,6 +9,14 @@ pub trait Files {
 
     /// The names of the files beside the main source.
     fn neighbours(&self) -> Vec<String>;
+
+    /// What an earlier build gave to `remember` under `key`. It may be lost or damaged.
+    fn recall(&self, _key: u64) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Keeps the result of slow work for later builds, if there is somewhere to keep it.
+    fn remember(&self, _key: u64, _bytes: &[u8]) {}
 }
 
 /// Files held in memory.

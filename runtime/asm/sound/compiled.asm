@@ -19,6 +19,12 @@ variable music_paused 1
 ; something of a higher priority carries on.
 routine sound_play in(hl) clobbers(af, bc, de, hl) novideo
         di
+        if banked
+        ld a,(bank_current)
+        push af
+        call far_locate
+        call bank_select
+        endif
 .voice: ld a,(hl)
         inc hl
         or a
@@ -42,6 +48,10 @@ routine sound_play in(hl) clobbers(af, bc, de, hl) novideo
         cp (ix+voice_priority)
         jr c,.voice
 .start: ld (ix+voice_priority),b
+        if banked
+        ld a,(bank_current)
+        ld (ix+voice_bank),a
+        endif
         ex de,hl
         add hl,de
         ld (ix+voice_stream),l
@@ -66,7 +76,12 @@ routine sound_play in(hl) clobbers(af, bc, de, hl) novideo
         ld (hl),a
         ex de,hl
         jr .voice
-.done:  ei
+.done:
+        if banked
+        pop af
+        call bank_select
+        endif
+        ei
         ret
 
 ; Bits 0 to 2 are the music's channels, and bits 3 to 5 the effects'.
@@ -117,7 +132,7 @@ routine music_restore in(b, c) clobbers(af, hl) novideo
         ld a,b
         jr nz,.playing
         add a,psg_volume
-        jp psg_write
+        jp psg_set
 .playing:
         push ix
         push de
@@ -147,6 +162,10 @@ routine voice_is_borrowed in(a) out(zf) clobbers(af, hl) novideo
         ret
 
 hook voice_channel when sound_play order 10
+        if banked
+        ld a,(ix+voice_bank)
+        call bank_select
+        endif
         ld a,b
         sub 3
         jr nc,.channel
@@ -211,7 +230,7 @@ routine voice_compiled_command in(a) novideo
         ld l,a
         ld a,psg_noise
         bit 7,b
-        call z,psg_write
+        call z,psg_set
         jp voice_command
 
 .rare:  cp sound_return
@@ -275,10 +294,10 @@ routine voice_set_mixer in(a, b) clobbers(af, hl) novideo
         jr nz,.shift
 .placed:
         ld a,psg_mixer
-        out (psg_select_port),a
-        in a,(psg_read_port)
+        out (psg_select),a
+        in a,(psg_read)
         or h
         xor h
         or l
         ld l,a
-        jp psg_write_mixer
+        jp psg_set_mixer

@@ -1,9 +1,5 @@
 ; The sound chip, and the statements of BASIC that write straight to it.
 
-psg_select_port equ 0A0h
-psg_write_port equ 0A1h
-psg_read_port equ 0A2h
-
 psg_noise equ 6
 psg_mixer equ 7
 psg_volume equ 8
@@ -11,28 +7,28 @@ psg_envelope_period equ 11
 psg_envelope_shape equ 13
 
 ; Writes hl to registers a and a + 1. Interrupts must be off.
-routine psg_write_word in(a, hl) clobbers(af, l) novideo
-        out (psg_select_port),a
+routine psg_set_word in(a, hl) clobbers(af, l) novideo
+        out (psg_select),a
         push af
         ld a,l
-        out (psg_write_port),a
+        out (psg_write),a
         pop af
         inc a
         ld l,h
 ; Writes l to register a, which is not the mixer. Interrupts must be off.
-entry psg_write in(a, l) clobbers(af) novideo
-        out (psg_select_port),a
+entry psg_set in(a, l) clobbers(af) novideo
+        out (psg_select),a
         ld a,l
-        out (psg_write_port),a
+        out (psg_write),a
         ret
 
 ; Writes the low six bits of l to the mixer. The top two set the directions of the joystick
 ; ports, and any other value than 10 can damage the chip. Interrupts must be off.
-routine psg_write_mixer in(l) clobbers(af, l) novideo
+routine psg_set_mixer in(l) clobbers(af, l) novideo
         res 6,l
         set 7,l
         ld a,psg_mixer
-        jp psg_write
+        jp psg_set
 
 ; SOUND a,e
 routine psg_sound in(a, e) clobbers(af, l) novideo
@@ -42,10 +38,10 @@ routine psg_sound in(a, e) clobbers(af, l) novideo
         di
         cp psg_mixer
         jr z,.mixer
-        call psg_write
+        call psg_set
         ei
         ret
-.mixer: call psg_write_mixer
+.mixer: call psg_set_mixer
         ei
         ret
 
@@ -55,12 +51,12 @@ routine beep clobbers(af, bc, de, hl) novideo
         di
         xor a
         ld hl,85
-        call psg_write_word
+        call psg_set_word
         ld l,3Eh
-        call psg_write_mixer
+        call psg_set_mixer
         ld a,psg_volume
         ld l,7
-        call psg_write
+        call psg_set
         ei
         ld bc,40
 .delay: djnz .delay                     ; 256 turns are a millisecond
@@ -73,7 +69,7 @@ routine sound_reset clobbers(af, bc, de, hl) novideo
         di
         hooks sound_reset
         ld l,38h
-        call psg_write_mixer
+        call psg_set_mixer
 ; Stops the music and every effect.
 entry sound_stop clobbers(af, bc, de, hl) novideo
         di
@@ -82,8 +78,8 @@ entry sound_stop clobbers(af, bc, de, hl) novideo
         ld (music_paused),a
         ld hl,0
         ld a,psg_volume
-        call psg_write_word
+        call psg_set_word
         ld a,psg_volume + 2
-        call psg_write
+        call psg_set
         ei
         ret

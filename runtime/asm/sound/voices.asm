@@ -17,8 +17,9 @@ voice_tone equ 4
 voice_volume equ 6
 voice_mixer equ 7
 voice_priority equ 8
-voice_depth equ 9                       ; offset of the next free word of voice_returns
-voice_returns equ 10
+voice_bank equ 9                        ; of its stream, in a MegaROM
+voice_depth equ 10                      ; offset of the next free word of voice_returns
+voice_returns equ 11
 voice_size equ voice_returns + 2 * 3
 
 variable sound_voices 6 * voice_size
@@ -38,12 +39,16 @@ routine sound_frame clobbers(af) novideo
         push bc
         push de
         push hl
+        if banked
+        ld a,(bank_current)
+        push af
+        endif
         ld hl,sound_phase
         dec (hl)
         jp p,.all
         ld (hl),5
-        ld a,(002Bh)                    ; bit 7 is set at 50 Hz
-        add a,a
+        ld a,(is_50_hz)
+        rrca
         push af
         jr nc,.quick
         dec (hl)
@@ -54,7 +59,12 @@ routine sound_frame clobbers(af) novideo
         jr nc,.done
 .all:   ld a,0FFh
         call sound_tick
-.done:  pop hl
+.done:
+        if banked
+        pop af
+        call bank_select
+        endif
+        pop hl
         pop de
         pop bc
         ret
@@ -114,7 +124,7 @@ voice_command:
         and 0Fh
         ld l,a
         ld a,psg_envelope_shape
-        call psg_write
+        call psg_set
         ld a,sound_volume + 16
 .volume:
         cp sound_end
@@ -132,7 +142,7 @@ voice_command:
         inc hl
         ex de,hl
         ld a,psg_envelope_period
-        call psg_write_word
+        call psg_set_word
         jr voice_command
 
 .end:   xor a
@@ -172,7 +182,7 @@ routine voice_set_tone in(hl, b) clobbers(af, l) novideo
         ld a,b
         add a,a
         ret c
-        jp psg_write_word
+        jp psg_set_word
 
 ; Gives the voice at ix, on channel b, the volume a.
 routine voice_set_volume in(a, b) clobbers(af, l) novideo
@@ -181,4 +191,4 @@ routine voice_set_volume in(a, b) clobbers(af, l) novideo
         ld a,b
         add a,psg_volume
         ret m
-        jp psg_write
+        jp psg_set
