@@ -63,6 +63,14 @@ impl Line {
         }
     }
 
+    pub fn as_instruction(&self) -> Option<&Instruction> {
+        if let Self::Instruction(instruction) = self { Some(instruction) } else { None }
+    }
+
+    pub fn as_label(&self) -> Option<&Symbol> {
+        if let Self::Label(name) = self { Some(name) } else { None }
+    }
+
     pub fn for_each_expression<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match self {
             Self::Instruction(instruction) => instruction.expressions().for_each(visit),
@@ -118,11 +126,16 @@ impl Section {
 
     /// Its own name and every label in it, with their offsets.
     pub fn labels(&self) -> impl Iterator<Item = (&Symbol, u32)> {
-        let inner = self.lines_with_offsets().filter_map(|(offset, line)| match line {
-            Line::Label(name) => Some((name, offset)),
-            _ => None,
-        });
+        let inner = self.lines_with_offsets().filter_map(|(at, line)| Some((line.as_label()?, at)));
         std::iter::once((&self.name, 0)).chain(inner)
+    }
+
+    pub fn label_names(&self) -> impl Iterator<Item = &Symbol> {
+        std::iter::once(&self.name).chain(self.lines.iter().filter_map(Line::as_label))
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.lines.iter().filter_map(Line::as_instruction)
     }
 
     pub fn for_each_reference<'a>(&'a self, mut visit: impl FnMut(&'a Symbol)) {

@@ -1,5 +1,6 @@
 //! Cuts texts into sections, settling conditionals and collecting equates on the way.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::cursor::{Cursor, Parsed, qualify};
@@ -41,11 +42,23 @@ pub(super) fn place_of_equate(name: &Symbol) -> Symbol {
 impl<'a> Outline<'a> {
     /// Reads `(file name, text)` pairs. The `constants` win over equates of the same name.
     pub fn read(files: &[(&str, &'a str)], constants: &Symbols) -> Result<Self, Error> {
-        let mut outline = Self { drafts: Vec::new(), equates: constants.clone() };
-        for &(file, text) in files {
-            Reader::new(&mut outline, constants, file, false).read(text)?;
+        let mut known = constants.clone();
+        loop {
+            let mut outline = Self { drafts: Vec::new(), equates: known.clone() };
+            let mut assumed_zero = Vec::new();
+            for &(file, text) in files {
+                assumed_zero.extend(Reader::new(&mut outline, &known, file, false).read(text)?);
+            }
+            // An `if` may test an equate that only a later line defines.
+            assumed_zero.retain(|name| outline.equates.definition(name.as_str()).is_some());
+            if assumed_zero.is_empty() {
+                return Ok(outline);
+            }
+            for name in assumed_zero {
+                let value = outline.equates.evaluate(&name.clone().into(), 0);
+                known.define(name, value.unwrap_or(0));
+            }
         }
-        Ok(outline)
     }
 
     pub(crate) fn flat(file: &str, text: &'a str) -> Result<Self, Error> {
@@ -66,20 +79,22 @@ struct Reader<'a, 'r> {
     scope: Option<Symbol>,
     /// Whether the branch being read holds, for each open `if`.
     branches: Vec<bool>,
+    assumed_zero: RefCell<Vec<Symbol>>,
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
     fn new(outline: &'r mut Outline<'a>, constants: &'r Symbols, file: &str, flat: bool) -> Self {
         let at = Origin { file: Arc::from(file), line: 0 };
-        Self { outline, constants, at, is_flat: flat, scope: None, branches: Vec::new() }
+        Self { outline, constants, at, is_flat: flat, scope: None, branches: Vec::new(), assumed_zero: RefCell::default() }
     }
 
-    fn read(mut self, text: &'a str) -> Result<(), Error> {
+    /// Gives the names that conditionals took for zero.
+    fn read(mut self, text: &'a str) -> Result<Vec<Symbol>, Error> {
         for text in text.lines() {
             self.at.line += 1;
             self.line(text).map_err(|why| self.at.error(why))?;
         }
-        if self.branches.is_empty() { Ok(()) } else { Err(self.at.error("`if` lacks its `endif`")) }
+        if self.branches.is_empty() { Ok(self.assumed_zero.into_inner()) } else { Err(self.at.error("`if` lacks its `endif`")) }
     }
 
     fn line(&mut self, text: &'a str) -> Parsed<()> {
@@ -94,7 +109,11 @@ impl<'a, 'r> Reader<'a, 'r> {
         match word {
             "if" => {
                 let test = cursor.expression()?;
-                let value = self.outline.equates.evaluate_with(&test, 0, &|_| Some(0), 0)?;
+                let zero = |name: &Symbol| {
+                    self.assumed_zero.borrow_mut().push(name.clone());
+                    Some(0)
+                };
+                let value = self.outline.equates.evaluate_with(&test, 0, &zero, 0)?;
                 self.branches.push(value != 0);
             }
             "else" => *self.branches.last_mut().ok_or("`else` has no `if`")? ^= true,

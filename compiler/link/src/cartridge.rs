@@ -1,0 +1,170 @@
+//! The finished cartridge, and what tools need to know of it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use msxc_z80::{Error, Kind, Line, Symbol, Symbols};
+
+use crate::ram::{RAM_END, Ram, START_OF_16_KB};
+use crate::select::Part;
+use crate::shape::Shape;
+use crate::{Mapper, listing};
+
+/// What an erased flash chip holds.
+pub const PADDING: u8 = 0xFF;
+const SMALLEST_ROM: u32 = 0x2000;
+
+/// A byte of ROM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// Where the Z80 sees it, once its bank is selected.
+    pub address: u16,
+    /// Where the file has it.
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub name: Symbol,
+    pub kind: Kind,
+    /// Made by the compiler rather than written in assembly.
+    pub is_compiled: bool,
+    pub address: u16,
+    /// In the file; `None` for a variable.
+    pub offset: Option<u32>,
+    pub size: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap {
+    /// The address of every label and variable.
+    pub symbols: BTreeMap<Symbol, u16>,
+    /// ROM in the order of the file, then RAM.
+    pub sections: Vec<Extent>,
+    /// Each `Line::Note`, in the order of the file.
+    pub notes: Vec<(u32, Location)>,
+    /// All the RAM that the stack may use.
+    pub stack: Range<u16>,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub mapper: Option<Mapper>,
+    pub rom_used: u32,
+    pub rom_size: u32,
+    pub variables: u32,
+    pub stack: u32,
+    pub heap: u32,
+    /// Below the BIOS's work area, on the least machine that runs the cartridge.
+    pub ram_size: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cartridge {
+    pub rom: Vec<u8>,
+    pub map: SourceMap,
+    pub budget: Budget,
+    pub(crate) placed: Vec<(Location, Part)>,
+    pub(crate) symbols: Symbols,
+}
+
+impl Cartridge {
+    pub(crate) fn new(
+        shape: Shape,
+        mut placed: Vec<(Location, Part)>,
+        ram: Ram,
+        mut symbols: Symbols,
+    ) -> Result<Self, Error> {
+        placed.sort_by_cached_key(|(at, part)| (at.offset, part.section.size()));
+        for (at, part) in &placed {
+            symbols.define_labels(&part.section, at.address);
+        }
+        let mut rom = Vec::new();
+        for (at, part) in placed.iter().filter(|(_, part)| part.section.size() > 0) {
+            rom.resize(at.offset as usize, PADDING);
+            rom.extend(part.section.encode(at.address, &symbols)?);
+        }
+        let rom_size = (rom.len() as u32).next_power_of_two().max(SMALLEST_ROM);
+        rom.resize(rom_size as usize, PADDING);
+        let ours = ram.variables.iter().filter(|&&(address, _)| u32::from(address) < RAM_END);
+        let budget = Budget {
+            mapper: shape.mapper,
+            rom_used: placed.iter().map(|(_, part)| part.section.size()).sum(),
+            rom_size,
+            variables: ours.map(|(_, part)| part.section.size()).sum(),
+            stack: ram.stack_bound,
+            heap: ram.heap.len() as u32,
+            ram_size: RAM_END - ram.start,
+        };
+        Ok(Self { rom, map: SourceMap::new(&placed, &ram), budget, placed, symbols })
+    }
+
+    /// Of a label, a variable or an equate.
+    pub fn value_of(&self, name: &str) -> Option<u16> {
+        self.symbols.evaluate(&name.into(), 0).ok().map(|value| value as u16)
+    }
+
+    /// The symbol file, as openMSX's debugger reads it.
+    pub fn symbol_file(&self) -> String {
+        let mut text = String::new();
+        for (name, address) in &self.map.symbols {
+            _ = writeln!(text, "{name} equ 0{address:04X}h");
+        }
+        text
+    }
+
+    /// Assembly that `pasmo --bin` turns into the same ROM.
+    pub fn assembly(&self) -> String {
+        listing::Listing(self).to_string()
+    }
+}
+
+impl SourceMap {
+    fn new(rom: &[(Location, Part)], ram: &Ram) -> Self {
+        let mut map =
+            Self { stack: ram.stack.start as u16..ram.stack.end as u16, ..Self::default() };
+        let in_rom = rom.iter().map(|(at, part)| (at.address, Some(at.offset), part));
+        let in_ram = ram.variables.iter().map(|(address, part)| (*address, None, part));
+        for (address, offset, &Part { ref section, is_compiled }) in in_rom.chain(in_ram) {
+            let (name, kind, size) = (section.name.clone(), section.kind.clone(), section.size());
+            map.symbols.insert(name.clone(), address);
+            map.sections.push(Extent { name, kind, is_compiled, address, offset, size });
+            for (within, line) in section.lines_with_offsets() {
+                let address = address.wrapping_add(within as u16);
+                match (line, offset) {
+                    (Line::Label(name), _) => _ = map.symbols.insert(name.clone(), address),
+                    (&Line::Note(note), Some(offset)) => {
+                        map.notes.push((note, Location { address, offset: offset + within }));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        map
+    }
+
+    /// The section that holds this byte of the file.
+    pub fn section_at(&self, offset: u32) -> Option<&Extent> {
+        let after = self.sections.partition_point(|s| s.offset.is_some_and(|at| at <= offset));
+        let section = &self.sections[after.checked_sub(1)?];
+        (offset < section.offset? + section.size).then_some(section)
+    }
+}
+
+/// Two lines, for a build's summary.
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { rom_used, rom_size, variables, stack, heap, ram_size, .. } = *self;
+        writeln!(f, "ROM  {rom_used} of {rom_size} bytes ({} KB)", rom_size / 1024)?;
+        write!(f, "RAM  {} of {ram_size} bytes ({stack} of them stack)", variables + stack)?;
+        if heap > 0 {
+            write!(f, ", and a heap of {heap}")?;
+        }
+        if ram_size > RAM_END - START_OF_16_KB {
+            write!(f, "; needs an MSX with 32 KB")?;
+        }
+        Ok(())
+    }
+}

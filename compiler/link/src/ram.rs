@@ -1,0 +1,166 @@
+//! Lays out RAM from the top down: variables, then the stack, then the heap.
+
+use std::ops::{Range, RangeInclusive};
+
+use msxc_source::{Diagnostic, Span};
+use msxc_z80::{Expr, Instruction, Kind, Line, Plain, Reg16, Section};
+
+use crate::select::{Part, Selection};
+use crate::shape::Shape;
+use crate::space::{Demand, Space};
+use crate::{overflow, stack};
+
+/// The BIOS's work area starts here.
+pub const RAM_END: u32 = 0xF380;
+pub const START_OF_16_KB: u32 = 0xC000;
+const START_OF_32_KB: u32 = 0x8000;
+/// Unless the constant `heap_needed` says otherwise.
+const LEAST_HEAP: u32 = 512;
+/// The size of the code that copies one run of first values.
+const COPY_SIZE: u32 = 11;
+
+#[derive(Clone, Debug)]
+pub struct Ram {
+    pub variables: Vec<(u16, Part)>,
+    pub start: u32,
+    pub stack_bound: u32,
+    pub stack: Range<u32>,
+    pub heap: Range<u32>,
+}
+
+/// Also defines the variables' labels, and adds the code that gives them their first values.
+pub fn allocate(
+    selection: &mut Selection,
+    reserved: &[(RangeInclusive<u16>, Span)],
+    shape: Shape,
+) -> Result<Ram, Diagnostic> {
+    let mut variables = std::mem::take(&mut selection.variables);
+    for part in &mut variables {
+        let settled = part.section.settle(&selection.symbols);
+        settled.map_err(|error| Diagnostic::error(Span::NONE, error.to_string()))?;
+    }
+    variables.sort_by_cached_key(|part| {
+        (Demand::of(&part.section).order(), first_values(&part.section).is_empty())
+    });
+    let stack = stack::bound(&selection.rom, 0);
+    let heap = heap_needed(selection);
+    let starts = [START_OF_16_KB, START_OF_32_KB];
+    let starts = &starts[..if shape.uses_page_2() { 1 } else { 2 }];
+    let ram = starts.iter().find_map(|&start| arrange(&variables, reserved, start, stack, heap));
+    let ram = ram.ok_or_else(|| overflow::ram(&variables, reserved, starts, stack, heap))?;
+
+    let movable = ram.variables.iter().filter(|(_, part)| part.section.address.is_none());
+    let lowest = movable.map(|&(address, _)| u32::from(address)).min().unwrap_or(RAM_END);
+    for (name, value) in [
+        ("variables_start", lowest),
+        ("variables_end", RAM_END),
+        ("stack_top", ram.stack.end),
+        ("stack_limit", ram.stack.start),
+        ("heap_start", ram.heap.start),
+        ("heap_end", ram.heap.end),
+    ] {
+        selection.symbols.define(name.into(), value as i32);
+    }
+    for (address, part) in &ram.variables {
+        selection.symbols.define_labels(&part.section, *address);
+    }
+    initialise(&ram.variables, &mut selection.rom);
+    Ok(ram)
+}
+
+fn heap_needed(selection: &Selection) -> u32 {
+    if !["heap_start", "heap_end"].iter().any(|name| selection.referenced.contains(*name)) {
+        return 0;
+    }
+    let asked = selection.symbols.evaluate(&"heap_needed".into(), 0);
+    asked.map_or(LEAST_HEAP, |size| size.max(1) as u32)
+}
+
+fn arrange(
+    variables: &[Part],
+    reserved: &[(RangeInclusive<u16>, Span)],
+    start: u32,
+    stack_bound: u32,
+    heap_needed: u32,
+) -> Option<Ram> {
+    let mut space = Space::new(start..RAM_END);
+    for (range, _) in reserved {
+        space.remove(u32::from(*range.start())..u32::from(*range.end()) + 1);
+    }
+    let mut placed = Vec::new();
+    for part in variables {
+        let demand = Demand::of(&part.section);
+        let address = match part.section.address {
+            Some(address) => {
+                space.remove(address.into()..u32::from(address) + demand.size);
+                address
+            }
+            None => space.take_highest(demand)? as u16,
+        };
+        placed.push((address, part.clone()));
+    }
+    placed.sort_by_key(|&(address, _)| address);
+    // Without a heap the stack may as well have all that is left.
+    let stack_size = if heap_needed == 0 { space.largest().len() as u32 } else { 0 };
+    let stack_size = stack_size.max(stack_bound);
+    let stack_start = space.take_highest(Demand::anywhere(stack_size))?;
+    let stack = stack_start..stack_start + stack_size;
+    let heap = if heap_needed == 0 { stack_start..stack_start } else { space.largest() };
+    (heap.len() as u32 >= heap_needed)
+        .then_some(Ram { variables: placed, start, stack_bound, stack, heap })
+}
+
+/// A variable's contents without the zeros at their end, which boot has cleared already.
+fn first_values(variable: &Section) -> Vec<Line> {
+    let mut lines: Vec<_> = variable.lines.iter().filter(|line| line.size() > 0).cloned().collect();
+    while let Some(last) = lines.last_mut().filter(|_| variable.address.is_none()) {
+        if let Line::Raw(bytes) = last {
+            bytes.truncate(bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1));
+        }
+        if last.size() > 0 && !matches!(last, Line::Space { fill: 0, .. }) {
+            break;
+        }
+        lines.pop();
+    }
+    if lines.iter().all(|line| matches!(line, Line::Space { fill: 0, .. })) {
+        lines.clear();
+    }
+    lines
+}
+
+/// Copies runs of first values where the runtime has `hooks first_values`.
+fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>) {
+    let mut runs: Vec<(Range<u32>, Section)> = Vec::new();
+    for (address, Part { section: variable, .. }) in variables {
+        let lines = first_values(variable);
+        let start = u32::from(*address);
+        let end = start + lines.iter().map(Line::size).sum::<u32>();
+        match runs.last_mut() {
+            _ if lines.is_empty() => {}
+            Some((run, data)) if end <= RAM_END && (run.end..run.end + COPY_SIZE).contains(&start) => {
+                let gap = Line::Space { size: ((start - run.end) as i32).into(), fill: 0 };
+                data.lines.extend((start > run.end).then_some(gap).into_iter().chain(lines));
+                run.end = end;
+            }
+            _ => {
+                let name = format!("{}.first_values", variable.name.as_str());
+                runs.push((start..end, Section::new(name, Kind::Data, lines)));
+            }
+        }
+    }
+    let copies = runs.iter().flat_map(|(run, data)| {
+        [
+            Instruction::ld(Reg16::Hl, Expr::from(data.name.clone())),
+            Instruction::ld(Reg16::De, run.start as i32),
+            Instruction::ld(Reg16::Bc, run.len() as i32),
+            Plain::Ldir.into(),
+        ]
+    });
+    let marker = Line::Hooks("first_values".into());
+    for Part { section, .. } in rom.iter_mut() {
+        if let Some(index) = section.lines.iter().position(|line| *line == marker) {
+            section.lines.splice(index..index, copies.clone().map(Line::from));
+        }
+    }
+    rom.extend(runs.into_iter().map(|(_, section)| Part { section, is_compiled: true }));
+}
