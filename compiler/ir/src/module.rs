@@ -50,6 +50,8 @@ pub struct Global {
     pub exported: bool,
     /// The interrupt handler touches it, so every access happens as written.
     pub volatile: bool,
+    /// ROM whose address only ever reaches routines that take far data, so it can be banked.
+    pub far: bool,
     /// Set by the optimiser.
     pub narrowed: Option<Narrowed>,
 }
@@ -64,6 +66,7 @@ impl Global {
             storage,
             exported: false,
             volatile: false,
+            far: false,
             narrowed: None,
         }
     }

@@ -58,7 +58,8 @@ impl Listing<'_> {
     fn portable(&self, value: &Expr, here: i32) -> Expr {
         use BinaryOp::{Add, And, Multiply, Or, ShiftLeft, Subtract, Xor};
         let evaluate = |part: &Expr| self.0.symbols.evaluate(part, here).ok();
-        let is_word = |part: &Expr| evaluate(part).is_some_and(|value| u16::try_from(value).is_ok());
+        let is_word =
+            |part: &Expr| evaluate(part).is_some_and(|value| u16::try_from(value).is_ok());
         value.replace(&mut |part| match part {
             Expr::Binary(Add | Subtract | Multiply | ShiftLeft | And | Or | Xor, _) => None,
             Expr::Binary(_, pair) if !(is_word(&pair.0) && is_word(&pair.1)) => {

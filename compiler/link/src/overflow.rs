@@ -56,11 +56,16 @@ pub fn ram(
         false => format!("out of RAM: the {free} free bytes are too scattered to hold {needed}"),
     };
     let in_the_way = reserved.iter().filter(|(range, span)| {
-        u32::from(*range.end()) >= start && u32::from(*range.start()) < RAM_END && *span != Span::NONE
+        u32::from(*range.end()) >= start
+            && u32::from(*range.start()) < RAM_END
+            && *span != Span::NONE
     });
     let span = in_the_way.clone().next().map_or(Span::NONE, |&(_, span)| span);
     let hint = largest(&movable, &[("the stack", stack), ("the heap", heap)]);
-    in_the_way.take(MOST_NAMED).fold(Diagnostic::error(span, message).hint(hint), |all, (range, span)| {
-        all.label(*span, format!("this keeps {:04X}h to {:04X}h", range.start(), range.end()))
-    })
+    in_the_way.take(MOST_NAMED).fold(
+        Diagnostic::error(span, message).hint(hint),
+        |all, (range, span)| {
+            all.label(*span, format!("this keeps {:04X}h to {:04X}h", range.start(), range.end()))
+        },
+    )
 }

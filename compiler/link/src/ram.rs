@@ -106,8 +106,13 @@ fn arrange(
     let stack_start = space.take_highest(Demand::anywhere(stack_size))?;
     let stack = stack_start..stack_start + stack_size;
     let heap = if heap_needed == 0 { stack_start..stack_start } else { space.largest() };
-    (heap.len() as u32 >= heap_needed)
-        .then_some(Ram { variables: placed, start, stack_bound, stack, heap })
+    (heap.len() as u32 >= heap_needed).then_some(Ram {
+        variables: placed,
+        start,
+        stack_bound,
+        stack,
+        heap,
+    })
 }
 
 /// A variable's contents without the zeros at their end, which boot has cleared already.
@@ -137,7 +142,9 @@ fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>) {
         let end = start + lines.iter().map(Line::size).sum::<u32>();
         match runs.last_mut() {
             _ if lines.is_empty() => {}
-            Some((run, data)) if end <= RAM_END && (run.end..run.end + COPY_SIZE).contains(&start) => {
+            Some((run, data))
+                if end <= RAM_END && (run.end..run.end + COPY_SIZE).contains(&start) =>
+            {
                 let gap = Line::Space { size: ((start - run.end) as i32).into(), fill: 0 };
                 data.lines.extend((start > run.end).then_some(gap).into_iter().chain(lines));
                 run.end = end;

@@ -2,11 +2,11 @@
 
 use msxc_source::Diagnostic;
 
+use crate::Location;
 use crate::overflow;
 use crate::select::Part;
 use crate::shape::{ROM_START, Shape};
 use crate::space::{Demand, Space};
-use crate::Location;
 
 /// Keeps the sections in their order where that fits, since it reads best.
 fn pack(parts: &[Part], space: &Space) -> Option<Vec<u32>> {

@@ -203,8 +203,9 @@ fn splice(lines: &mut Vec<Line>, hooks: &mut Vec<Section>) {
 fn rename_labels(section: &mut Section) {
     let own: FxHashSet<Symbol> = section.label_names().cloned().collect();
     let renamed = |name: &Symbol| Symbol::from(format!("{}_", name.as_str()));
-    let mut replacement =
-        |part: &Expr| part.as_symbol().filter(|name| own.contains(*name)).map(|n| renamed(n).into());
+    let mut replacement = |part: &Expr| {
+        part.as_symbol().filter(|name| own.contains(*name)).map(|n| renamed(n).into())
+    };
     section.name = renamed(&section.name);
     for line in &mut section.lines {
         if let Line::Label(name) = line {

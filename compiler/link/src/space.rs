@@ -50,10 +50,6 @@ impl Space {
         Self(Vec::from([range]))
     }
 
-    pub fn ranges(&self) -> &[Range<u32>] {
-        &self.0
-    }
-
     pub fn largest(&self) -> Range<u32> {
         self.0.iter().max_by_key(|range| range.len()).cloned().unwrap_or_default()
     }

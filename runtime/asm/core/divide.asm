@@ -1,6 +1,6 @@
 ; Quotients and remainders. Dividing by zero gives all ones, and the dividend as the remainder.
 
-; d = d / e and a = the remainder, unsigned.
+; d = d / e and a = the remainder, unsigned. Up to 370 cycles.
 routine divide_8 in(d, e) out(d, a) clobbers(f) pure
         ; The top four bits of the quotient are zero if those of the dividend are below e.
         ld a,d
@@ -43,7 +43,7 @@ routine divide_8 in(d, e) out(d, a) clobbers(f) pure
         inc d
         ret
 
-; hl = hl / c and a = the remainder, unsigned.
+; hl = hl / c and a = the remainder, unsigned. Up to 870 cycles.
 routine divide_16_8 in(hl, c) out(hl, a) clobbers(f) pure
         ld a,h
         cp c
@@ -94,7 +94,7 @@ routine divide_16_8 in(hl, c) out(hl, a) clobbers(f) pure
         pop bc
         ret
 
-; hl = hl / de and de = the remainder, unsigned.
+; hl = hl / de and de = the remainder, unsigned. Up to 940 cycles.
 routine divide_16 in(hl, de) out(hl, de) clobbers(af, bc) pure
         ld a,d
         or a
@@ -139,7 +139,7 @@ routine divide_16 in(hl, de) out(hl, de) clobbers(af, bc) pure
         ld hl,0
         ret
 
-; hl = hl / de rounded towards zero, and de = the remainder, which has the sign of hl.
+; hl = hl / de rounded towards zero, and de = the remainder, which has the sign of hl. Up to 1210 cycles.
 routine divide_signed_16 in(hl, de) out(hl, de) clobbers(af, bc) pure
         ld a,h
         or d

@@ -1,7 +1,7 @@
 ; Keys and joysticks. In what these return, a set bit is a pressed key.
 
 psg_select equ 0A0h
-psg_write equ 0A1h
+psg_data equ 0A1h
 psg_read equ 0A2h
 keyboard_columns equ 0A9h
 keyboard_select equ 0AAh
@@ -29,7 +29,7 @@ routine joystick_read in(a) out(a) clobbers(f, c) novideo
         in a,(psg_read)
         and 0B0h
         or c
-        out (psg_write),a
+        out (psg_data),a
         ld a,14
         out (psg_select),a
         ei

@@ -1,10 +1,10 @@
 ; Products. Each routine skips the leading zero bits of its multiplier.
 
-; hl = h * e, unsigned.
+; hl = h * e, unsigned. Up to 325 cycles.
 routine multiply_8 in(h, e) out(hl) clobbers(af, d) pure
         ld a,h
         ld d,0
-; The low word of de * a, with a unsigned. Keeps de.
+; The low word of de * a, with a unsigned. Keeps de. Up to 312 cycles.
 entry multiply_16_8 in(de, a) out(hl) clobbers(af) pure
         ld h,d
         ld l,e
@@ -66,7 +66,7 @@ entry multiply_16_8 in(de, a) out(hl) clobbers(af) pure
         add hl,de
         ret
 
-; The low word of de * bc, signed or not.
+; The low word of de * bc, signed or not. Up to 725 cycles.
 routine multiply_16 in(de, bc) out(hl) clobbers(af, bc, de) pure
         ld a,b
         or a
@@ -114,7 +114,7 @@ routine multiply_16 in(de, bc) out(hl) clobbers(af, bc, de) pure
         ld l,a
         ret
 
-; Whether de * bc is outside -32768 to 32767.
+; Whether de * bc is outside -32768 to 32767. Up to 1015 cycles.
 routine multiply_overflows in(de, bc) out(cf) clobbers(af, bc, de, hl) pure
         ld a,d
         xor b
@@ -149,7 +149,7 @@ routine multiply_overflows in(de, bc) out(cf) clobbers(af, bc, de, hl) pure
         cp 80h
         ret
 
-; Whether de * bc is over 65535, unsigned. If it is not, hl holds the product.
+; Whether de * bc is over 65535, unsigned. If it is not, hl holds the product. Up to 825 cycles.
 routine multiply_carries in(de, bc) out(cf) clobbers(af, bc, de, hl) pure
         ld a,b
         or a

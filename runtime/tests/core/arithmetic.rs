@@ -24,7 +24,7 @@ fn check(routine: &str, masks: [u16; 2], most_cycles: u64, expected: fn(u16, u16
         assert_eq!(outcome.results, expected(x, y), "{routine} of {x} and {y}");
         slowest = slowest.max(outcome.cycles);
     }
-    println!("{routine} {slowest} {most_cycles}");
+    assert!(slowest <= most_cycles, "{routine} took {slowest} cycles");
 }
 
 const BYTE: u16 = 0xFF;
@@ -33,15 +33,15 @@ const WORD: u16 = 0xFFFF;
 #[test]
 fn products() {
     let product = |x: u16, y| vec![x.wrapping_mul(y)];
-    check("multiply_8", [BYTE, BYTE], 0, product);
-    check("multiply_16_8", [WORD, BYTE], 0, product);
-    check("multiply_16", [WORD, WORD], 0, product);
+    check("multiply_8", [BYTE, BYTE], 325, product);
+    check("multiply_16_8", [WORD, BYTE], 312, product);
+    check("multiply_16", [WORD, WORD], 725, product);
 }
 
 #[test]
 fn overflows() {
-    check("multiply_carries", [WORD, WORD], 0, |x, y| vec![x.checked_mul(y).is_none().into()]);
-    check("multiply_overflows", [WORD, WORD], 0, |x, y| {
+    check("multiply_carries", [WORD, WORD], 825, |x, y| vec![x.checked_mul(y).is_none().into()]);
+    check("multiply_overflows", [WORD, WORD], 1015, |x, y| {
         vec![(x as i16).checked_mul(y as i16).is_none().into()]
     });
 }
@@ -51,13 +51,13 @@ fn quotients() {
     fn unsigned<const ONES: u16>(x: u16, y: u16) -> Vec<u16> {
         vec![x.checked_div(y).unwrap_or(ONES), x.checked_rem(y).unwrap_or(x)]
     }
-    check("divide_8", [BYTE, BYTE], 0, unsigned::<BYTE>);
-    check("divide_16_8", [WORD, BYTE], 0, |x, y| match y {
+    check("divide_8", [BYTE, BYTE], 370, unsigned::<BYTE>);
+    check("divide_16_8", [WORD, BYTE], 870, |x, y| match y {
         0 => vec![WORD, x & BYTE],
         _ => unsigned::<WORD>(x, y),
     });
-    check("divide_16", [WORD, WORD], 0, unsigned::<WORD>);
-    check("divide_signed_16", [WORD, WORD], 0, |x, y| match (x as i16, y as i16) {
+    check("divide_16", [WORD, WORD], 940, unsigned::<WORD>);
+    check("divide_signed_16", [WORD, WORD], 1210, |x, y| match (x as i16, y as i16) {
         (_, 0) => vec![WORD, x],
         (x, y) => vec![x.wrapping_div(y) as u16, x.wrapping_rem(y) as u16],
     });

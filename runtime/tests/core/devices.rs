@@ -41,7 +41,8 @@ fn the_fast_copy_sends_exactly_its_count() {
 #[test]
 fn pressed_keys_and_buttons_are_set_bits() {
     let mut rig = Rig::new(&["keyboard_row", "joystick_read"]);
-    rig.machine.hold(&["space", "right", "joy1.up", "joy2.b"].map(|name| Key::named(name).unwrap()));
+    rig.machine
+        .hold(&["space", "right", "joy1-up", "joy2-b"].map(|name| Key::named(name).unwrap()));
     assert_eq!(rig.call("keyboard_row", &[8]).results, [0x81]);
     assert_eq!(rig.call("keyboard_row", &[7]).results, [0]);
     assert_eq!(rig.call("joystick_read", &[0]).results, [0x01]);

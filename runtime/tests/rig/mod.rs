@@ -58,7 +58,8 @@ impl Setup<'_> {
         let mut runtime: Vec<_> =
             ASSEMBLY.iter().zip(&texts).map(|((name, _), text)| (*name, text.as_str())).collect();
         runtime.push(("test", self.assembly));
-        let mut defined = own.iter().map(|own| &own.name).chain(self.sections.iter().map(|s| &s.name));
+        let mut defined =
+            own.iter().map(|own| &own.name).chain(self.sections.iter().map(|s| &s.name));
         let has_main = defined.any(|name| name.as_str() == "main");
         let headers = self.assembly.lines().filter_map(|line| {
             let mut words = line.split_whitespace();
@@ -143,7 +144,8 @@ impl Rig {
 
     fn assert_no_faults(&self) {
         if let Some(fault) = self.machine.faults().first() {
-            let section = fault.place.rom_offset.and_then(|at| self.cartridge.map.section_at(at as u32));
+            let section =
+                fault.place.rom_offset.and_then(|at| self.cartridge.map.section_at(at as u32));
             panic!("{} in {:?}: {fault:X?}", fault.kind, section.map(|section| &section.name));
         }
     }
@@ -199,7 +201,8 @@ fn assert_preserved(signature: &Signature, before: &Registers, after: &Registers
     let bytes = Reg8::ALL[..7].iter().map(|&register| Carrier::Byte(register));
     for carrier in bytes.chain([Carrier::Carry, Carrier::Zero]) {
         assert!(
-            changing.contains(RegSet::from(carrier)) || load(before, carrier) == load(after, carrier),
+            changing.contains(RegSet::from(carrier))
+                || load(before, carrier) == load(after, carrier),
             "`{}` changed {carrier:?}, which its header says it keeps",
             signature.name.as_str()
         );

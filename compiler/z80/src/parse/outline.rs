@@ -85,7 +85,15 @@ struct Reader<'a, 'r> {
 impl<'a, 'r> Reader<'a, 'r> {
     fn new(outline: &'r mut Outline<'a>, constants: &'r Symbols, file: &str, flat: bool) -> Self {
         let at = Origin { file: Arc::from(file), line: 0 };
-        Self { outline, constants, at, is_flat: flat, scope: None, branches: Vec::new(), assumed_zero: RefCell::default() }
+        Self {
+            outline,
+            constants,
+            at,
+            is_flat: flat,
+            scope: None,
+            branches: Vec::new(),
+            assumed_zero: RefCell::default(),
+        }
     }
 
     /// Gives the names that conditionals took for zero.
@@ -94,7 +102,11 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.at.line += 1;
             self.line(text).map_err(|why| self.at.error(why))?;
         }
-        if self.branches.is_empty() { Ok(self.assumed_zero.into_inner()) } else { Err(self.at.error("`if` lacks its `endif`")) }
+        if self.branches.is_empty() {
+            Ok(self.assumed_zero.into_inner())
+        } else {
+            Err(self.at.error("`if` lacks its `endif`"))
+        }
     }
 
     fn line(&mut self, text: &'a str) -> Parsed<()> {
