@@ -172,7 +172,7 @@ impl<'a> Search<'a> {
 }
 
 /// Puts each hook after its `hooks` line, saving `a` for the last one that reads it.
-fn splice(lines: &mut Vec<Line>, hooks: &mut Vec<Section>) {
+fn splice(lines: &mut Vec<Line>, hooks: &mut [Section]) {
     let mut index = 0;
     while let Some(line) = lines.get(index) {
         index += 1;

@@ -1,8 +1,8 @@
 ; Keys and joysticks. In what these return, a set bit is a pressed key.
 
-psg_select equ 0A0h
-psg_data equ 0A1h
-psg_read equ 0A2h
+psg_select_port equ 0A0h
+psg_write_port equ 0A1h
+psg_read_port equ 0A2h
 keyboard_columns equ 0A9h
 keyboard_select equ 0AAh
 
@@ -25,15 +25,15 @@ routine joystick_read in(a) out(a) clobbers(f, c) novideo
         ld c,a
         ld a,15
         di
-        out (psg_select),a
-        in a,(psg_read)
+        out (psg_select_port),a
+        in a,(psg_read_port)
         and 0B0h
         or c
-        out (psg_data),a
+        out (psg_write_port),a
         ld a,14
-        out (psg_select),a
+        out (psg_select_port),a
         ei
-        in a,(psg_read)
+        in a,(psg_read_port)
         cpl
         and 3Fh
         ret
