@@ -22,6 +22,10 @@ const LONGEST_WAIT: usize = 0x2000;
 
 pub type Command = Vec<u8>;
 
+pub fn is_wait(command: &Command) -> bool {
+    (WAIT.to_be_bytes()[0]..VOLUME).contains(&command[0]) || command[0] >= SHORT_WAIT
+}
+
 /// What a voice is known to have set. Noise and envelope periods belong to the whole chip, so a
 /// voice forgets them whenever it is not using them.
 #[derive(Default)]

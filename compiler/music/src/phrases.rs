@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::commands::Command;
+use crate::commands::{Command, is_wait};
 
 /// The return addresses that a voice of the engine can keep.
 const DEEPEST_CALL: usize = 3;
@@ -128,6 +128,8 @@ fn choose_phrases(streams: &[Vec<Symbol>], meanings: &[Meaning]) -> Vec<bool> {
 struct Extent {
     bytes: usize,
     calls_below: usize,
+    /// Only what waits is called, which bounds the calls that one tick can make.
+    waits: bool,
 }
 
 fn measure(meanings: &[Meaning], is_phrase: &[bool]) -> Vec<Extent> {
@@ -135,15 +137,18 @@ fn measure(meanings: &[Meaning], is_phrase: &[bool]) -> Vec<Extent> {
     for meaning in meanings {
         let part = |Symbol(at)| match extents[at] {
             Extent { calls_below, .. } if is_phrase[at] => {
-                Extent { bytes: CALL_BYTES, calls_below: calls_below + 1 }
+                Extent { bytes: CALL_BYTES, calls_below: calls_below + 1, waits: true }
             }
             in_place => in_place,
         };
         extents.push(match *meaning {
-            Meaning::Command(command) => Extent { bytes: command.len(), calls_below: 0 },
+            Meaning::Command(command) => {
+                Extent { bytes: command.len(), calls_below: 0, waits: is_wait(command) }
+            }
             Meaning::Pair(first, second) => Extent {
                 bytes: part(first).bytes + part(second).bytes,
                 calls_below: part(first).calls_below.max(part(second).calls_below),
+                waits: part(first).waits || part(second).waits,
             },
         });
     }
@@ -170,7 +175,7 @@ fn weigh(
     for (at, meaning) in meanings.iter().enumerate().rev() {
         let Meaning::Pair(first, second) = *meaning else { continue };
         let (Worth { uses, calls_above, .. }, bytes) = (worths[at], extents[at].bytes);
-        if allowed[at] {
+        if allowed[at] && extents[at].waits {
             worths[at].saving =
                 (uses * bytes).saturating_sub(uses * CALL_BYTES + bytes + RETURN_BYTES);
         }
