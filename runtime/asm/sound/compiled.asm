@@ -57,10 +57,14 @@ routine sound_play in(hl) clobbers(af, bc, de, hl) novideo
         ld (ix+voice_stream),l
         ld (ix+voice_stream+1),h
         ld (ix+voice_wait),1
+        push ix
+        pop hl
+        ld a,l
+        add a,voice_returns
+        ld (ix+voice_top),a
         xor a
         ld (ix+voice_wait+1),a
         ld (ix+voice_volume),a
-        ld (ix+voice_depth),voice_returns
         ld hl,sound_slow
         bit 7,c
         res 7,c
@@ -241,13 +245,13 @@ routine voice_compiled_command in(a) novideo
         jp voice_command
 
 .return:
-        ld a,(ix+voice_depth)
-        sub 2
-        ld (ix+voice_depth),a
-        call .slot
-        ld e,(hl)
-        inc hl
+        ld h,high sound_voices
+        ld l,(ix+voice_top)
+        dec l
         ld d,(hl)
+        dec l
+        ld e,(hl)
+        ld (ix+voice_top),l
         jp voice_command
 
 .transfer:
@@ -258,27 +262,20 @@ routine voice_compiled_command in(a) novideo
         inc hl
         ex de,hl
         add hl,de
-        push hl
-        cp sound_call
-        jr nz,.jump
-        ld a,(ix+voice_depth)
-        add a,2
-        ld (ix+voice_depth),a
-        sub 2
-        call .slot
+        ex de,hl
+        cp sound_jump
+        jp z,voice_command
+        push de
+        ex de,hl
+        ld h,high sound_voices
+        ld l,(ix+voice_top)
         ld (hl),e
-        inc hl
+        inc l
         ld (hl),d
-.jump:  pop de
+        inc l
+        ld (ix+voice_top),l
+        pop de
         jp voice_command
-
-.slot:  push ix
-        pop hl
-        add a,l
-        ld l,a
-        ret nc
-        inc h
-        ret
 
 ; Gives the voice at ix, on channel b, the mixer bits a, which are placed as channel A's.
 routine voice_set_mixer in(a, b) clobbers(af, hl) novideo
@@ -294,8 +291,8 @@ routine voice_set_mixer in(a, b) clobbers(af, hl) novideo
         jr nz,.shift
 .placed:
         ld a,psg_mixer
-        out (psg_select),a
-        in a,(psg_read)
+        out (psg_select_port),a
+        in a,(psg_read_port)
         or h
         xor h
         or l

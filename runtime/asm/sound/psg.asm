@@ -8,18 +8,18 @@ psg_envelope_shape equ 13
 
 ; Writes hl to registers a and a + 1. Interrupts must be off.
 routine psg_set_word in(a, hl) clobbers(af, l) novideo
-        out (psg_select),a
+        out (psg_select_port),a
         push af
         ld a,l
-        out (psg_write),a
+        out (psg_write_port),a
         pop af
         inc a
         ld l,h
 ; Writes l to register a, which is not the mixer. Interrupts must be off.
 entry psg_set in(a, l) clobbers(af) novideo
-        out (psg_select),a
+        out (psg_select_port),a
         ld a,l
-        out (psg_write),a
+        out (psg_write_port),a
         ret
 
 ; Writes the low six bits of l to the mixer. The top two set the directions of the joystick

@@ -18,11 +18,11 @@ voice_volume equ 6
 voice_mixer equ 7
 voice_priority equ 8
 voice_bank equ 9                        ; of its stream, in a MegaROM
-voice_depth equ 10                      ; offset of the next free word of voice_returns
+voice_top equ 10                        ; low address byte of the next free word of voice_returns
 voice_returns equ 11
 voice_size equ voice_returns + 2 * 3
 
-variable sound_voices 6 * voice_size
+variable sound_voices 6 * voice_size align 128
 ; Bit n is voice n.
 variable sound_playing 1
 ; The voices whose streams were made for 50 ticks a second.

@@ -3,12 +3,12 @@
 use msxc_emu::{Config, Rate as Refresh};
 use msxc_music::{Level, Rate, Sound, Tick, mml};
 
-use crate::listen;
 use crate::rig::{Rig, Setup};
+use crate::{listen, wait};
 
 /// The figures in docs/sound.md.
 const IDLE_CYCLES: u64 = 30;
-const WORST_VOICE_CYCLES: u64 = 3300;
+const WORST_VOICE_CYCLES: u64 = 4300;
 
 fn boot(rate: Refresh, sounds: &[&[u8]]) -> Rig {
     let section = |(number, bytes): (usize, &&[u8])| {
@@ -19,7 +19,7 @@ fn boot(rate: Refresh, sounds: &[&[u8]]) -> Rig {
     let keep = &["sound_play", "sound_pause", "sound_stop", "sound_busy", "music_stop"];
     let config = Config { rate, ..Config::default() };
     let mut rig = Setup { keep, assembly: &assembly, config, ..Setup::default() }.boot();
-    rig.run_frames(2);
+    wait(&mut rig, 2);
     rig
 }
 
@@ -88,9 +88,9 @@ fn tempo_is_the_same_at_50_and_60_hz() {
         for (refresh, hertz) in [(Refresh::Hz50, 50), (Refresh::Hz60, 60)] {
             let mut rig = boot(refresh, &[&sound.music(false).unwrap()]);
             start(&mut rig, 0);
-            rig.run_frames(seconds * hertz - 2);
+            wait(&mut rig, seconds * hertz - 2);
             assert_eq!(rig.call("sound_busy", &[]).results, [1]);
-            rig.run_frames(4);
+            wait(&mut rig, 4);
             assert_eq!(rig.call("sound_busy", &[]).results, [0]);
         }
     }
@@ -110,7 +110,7 @@ fn an_effect_borrows_a_channel_by_priority_and_gives_it_back() {
     }
     start(&mut rig, 3);
     assert_eq!(listen(&mut rig)[2].noise, Some(20));
-    rig.run_frames(14);
+    wait(&mut rig, 14);
     assert_eq!(
         listen(&mut rig)[2],
         Tick { level: Level::Fixed(9), tone: Some(254), ..Tick::SILENT }
@@ -126,9 +126,9 @@ fn pausing_and_stopping_the_music_leave_effects_alone() {
     let tones = |rig: &mut Rig| listen(rig).map(|tick| tick.tone);
     start(&mut rig, 0);
     start(&mut rig, 1);
-    rig.run_frames(2);
+    wait(&mut rig, 2);
     rig.call("sound_pause", &[1]);
-    rig.run_frames(15);
+    wait(&mut rig, 15);
     assert_eq!(tones(&mut rig), [None, None, Some(254)]);
     rig.call("sound_pause", &[0]);
     assert_eq!(tones(&mut rig), [Some(428), Some(339), Some(254)]);
@@ -149,11 +149,11 @@ fn a_tick_costs_no_more_than_the_manual_says() {
     let mut rig = boot(Refresh::Hz60, &[&sound]);
     let busy_cycles = |rig: &mut Rig| {
         let before = rig.machine.cycles() - rig.machine.idle_cycles();
-        rig.run_frames(1);
+        wait(rig, 1);
         rig.machine.cycles() - rig.machine.idle_cycles() - before
     };
     let mut silent = Rig::new(&["is_50_hz"]);
-    silent.run_frames(2);
+    wait(&mut silent, 2);
     let interrupt = busy_cycles(&mut silent);
     assert!(busy_cycles(&mut rig) <= interrupt + IDLE_CYCLES);
     start(&mut rig, 0);

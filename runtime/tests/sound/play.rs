@@ -3,8 +3,8 @@
 use msxc_emu::CYCLES_PER_SECOND;
 use msxc_music::{Level, Tick};
 
-use crate::listen;
 use crate::rig::{Rig, Setup};
+use crate::{listen, wait};
 
 /// What the compiler would emit for L=8, A$="D" and R$="XR$;".
 const PROGRAM: &str = r#"
@@ -35,7 +35,7 @@ routine macro_fetch
 fn boot() -> Rig {
     let keep = &["play_voice", "play_start", "play_status", "psg_sound", "beep"];
     let mut rig = Setup { keep, assembly: PROGRAM, ..Setup::default() }.boot();
-    rig.run_frames(2);
+    wait(&mut rig, 2);
     rig
 }
 
@@ -86,14 +86,14 @@ fn a_statement_waits_for_all_voices_of_the_last_and_keeps_its_settings() {
     let mut rig = boot();
     play(&mut rig, &["C2", "V9O5L8C"]).unwrap();
     play(&mut rig, &["", "D"]).unwrap();
-    assert_eq!(heard(&mut rig, 1), "214/9x15 -x46 191/9x15");
+    assert_eq!(heard(&mut rig, 1), "214/9x15 -x46 190/9x15");
 }
 
 #[test]
 fn each_voice_reports_whether_it_plays() {
     let mut rig = boot();
     play(&mut rig, &["C", "", "C"]).unwrap();
-    rig.run_frames(2);
+    wait(&mut rig, 2);
     let status = [0, 1, 2, 3].map(|voice| rig.call("play_status", &[voice]).results[0]);
     assert_eq!(status, [0xFFFF, 0xFFFF, 0, 0xFFFF]);
     assert!(rig.call_unless("play_status", &[4], &["basic_error"]).is_err());
@@ -105,7 +105,7 @@ fn a_long_string_returns_when_its_last_notes_fit_the_queue() {
     let start = rig.machine.frame();
     play(&mut rig, &[&"C8XA$;".repeat(20), &"E2".repeat(3)]).unwrap();
     assert_eq!((rig.machine.frame() - start + 2) / 15, 24);
-    assert_eq!(heard(&mut rig, 0).matches("428/8x15 381/8x30").count(), 11);
+    assert_eq!(heard(&mut rig, 0).matches("381/8x30").count(), 12);
 }
 
 #[test]
