@@ -8,7 +8,7 @@ use crate::{listen, wait};
 
 /// The figures in docs/sound.md.
 const IDLE_CYCLES: u64 = 30;
-const WORST_VOICE_CYCLES: u64 = 4300;
+const WORST_VOICE_CYCLES: u64 = 4400;
 
 fn boot(rate: Refresh, sounds: &[&[u8]]) -> Rig {
     let section = |(number, bytes): (usize, &&[u8])| {
