@@ -1,1 +1,136 @@
-//! Compiles games and MSX-BASIC listings into MSX cartridges.
+//! Compiles games and MSX-BASIC listings into MSX cartridges. It does no I/O.
+
+mod game;
+mod listing;
+
+use msxc_codegen::{DebugInfo, Generated};
+use msxc_ir::Module;
+use msxc_link::{Cartridge, Program};
+use msxc_runtime::Signatures;
+use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources};
+
+pub use listing::Speed;
+pub use msxc_link::Mapper;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Game,
+    Basic,
+}
+
+impl Language {
+    /// By the ending of a file's name, in either case.
+    pub fn of(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "game" => Some(Self::Game),
+            "bas" | "asc" => Some(Self::Basic),
+            _ => None,
+        }
+    }
+}
+
+pub struct Input<'a> {
+    /// As diagnostics should show it.
+    pub name: &'a str,
+    pub language: Language,
+    pub bytes: &'a [u8],
+    pub files: &'a dyn Files,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Overrides a listing's own choice.
+    pub speed: Option<Speed>,
+    pub mapper: Option<Mapper>,
+    pub deny_warnings: bool,
+}
+
+pub struct Build {
+    pub cartridge: Cartridge,
+    pub debug: DebugInfo,
+    /// As the code generator got it.
+    pub module: Module,
+}
+
+/// The whole pipeline. It gives `None` only after reporting an error.
+pub fn compile(
+    input: &Input,
+    options: &Options,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Build> {
+    let mut module = translate(input, options, sources, diagnostics)?;
+    msxc_optimise::optimise(&mut module, &mut |_, _| {});
+    assemble(module, options, sources).map_err(|why| diagnostics.push(why)).ok()
+}
+
+/// The front half: source to unoptimised IR.
+pub fn translate(
+    input: &Input,
+    options: &Options,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
+    let routines = msxc_runtime::routines(runtime_signatures());
+    let module = match input.language {
+        Language::Game => game::translate(input, &routines, sources, diagnostics),
+        Language::Basic => {
+            listing::translate(input, options.speed, &routines, sources, diagnostics)
+        }
+    };
+    if options.deny_warnings {
+        diagnostics.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+    }
+    module.filter(|_| !diagnostics.has_errors())
+}
+
+/// The back half: IR, optimised or not, to a cartridge.
+pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Diagnostic> {
+    let signatures = signatures(&module)?;
+    let link = |spare_ram| {
+        let Generated { sections, debug } =
+            msxc_codegen::generate(&module, &signatures, sources, spare_ram);
+        let watched = module.notes.watched_globals().filter_map(|id| debug.globals[id].clone());
+        let program = Program {
+            sections,
+            keep: watched
+                .flat_map(|layout| [Some(layout.symbol), layout.high_bytes])
+                .flatten()
+                .collect(),
+            runtime: msxc_runtime::ASSEMBLY,
+            assembly: &module.assembly,
+            constants: module.constants.clone(),
+            reserved: &module.reserved,
+            mapper: options.mapper,
+            ..Program::default()
+        };
+        msxc_link::link(&program).map(|cartridge| (cartridge, debug))
+    };
+    let (cartridge, debug) = link(spare_ram(&module)).or_else(|_| link(0))?;
+    Ok(Build { cartridge, debug, module })
+}
+
+/// How much RAM may go on aligning arrays. A heap, whose needs are unknown, comes first.
+fn spare_ram(module: &Module) -> u32 {
+    const WITH_HEAP: u32 = 1536;
+    const WITHOUT_HEAP: u32 = 7168;
+    if module.constants.contains_key("heap_needed") { WITH_HEAP } else { WITHOUT_HEAP }
+}
+
+fn runtime_signatures() -> &'static Signatures {
+    static SIGNATURES: std::sync::LazyLock<Signatures> = std::sync::LazyLock::new(|| {
+        msxc_runtime::signatures().expect("the runtime's tests read its headers")
+    });
+    &SIGNATURES
+}
+
+/// The runtime's routines and those of the program's own assembly.
+fn signatures(module: &Module) -> Result<Signatures, Diagnostic> {
+    let mut signatures = runtime_signatures().clone();
+    for (text, span) in &module.assembly {
+        let own = msxc_z80::signatures("asm", text)
+            .map_err(|why| Diagnostic::error(*span, why.message))?;
+        signatures.extend(own.into_iter().map(|each| (each.name.as_str().to_owned(), each)));
+    }
+    Ok(signatures)
+}

@@ -1,1 +1,135 @@
 //! Instruction selection and register allocation: IR in, Z80 sections out.
+
+mod coalesce;
+mod code;
+mod convention;
+mod cost;
+mod data;
+mod debug;
+mod finish;
+mod frames;
+mod frequency;
+mod homes;
+mod liveness;
+mod lower;
+mod names;
+mod prune;
+mod ranges;
+mod search;
+mod steps;
+
+use std::collections::BTreeMap;
+
+use msxc_ir::{Function, FunctionId, GlobalId, Module, Table, Type};
+use msxc_source::Sources;
+use msxc_z80::{Kind, RegSet, Section, Signature, Symbol};
+
+pub use debug::{Check, DebugInfo, GlobalLayout, Machine, Note};
+
+use data::Placement;
+use finish::Listing;
+use frames::Frame;
+use frequency::Frequencies;
+use names::Names;
+use ranges::Ranges;
+use steps::Action;
+
+/// The runtime's routines, by name.
+pub type Signatures = BTreeMap<String, Signature>;
+
+pub struct Generated {
+    pub sections: Vec<Section>,
+    pub debug: DebugInfo,
+}
+
+/// What every function is compiled against.
+struct Program<'a> {
+    module: &'a Module,
+    signatures: &'a Signatures,
+    placements: Table<GlobalId, Placement>,
+    labels: Table<FunctionId, Symbol>,
+    /// Known for the functions compiled so far, which include every callee.
+    clobbers: Table<FunctionId, RegSet>,
+}
+
+impl Program<'_> {
+    fn compiled(&self, function: FunctionId) -> (Symbol, RegSet) {
+        (self.labels[function].clone(), self.clobbers[function])
+    }
+}
+
+/// `spare_ram` is how many bytes may be left empty so that busy arrays start on a page.
+pub fn generate(
+    module: &Module,
+    signatures: &Signatures,
+    sources: &Sources,
+    spare_ram: u32,
+) -> Generated {
+    let order = module.callees_first();
+    let frequencies = frequency::estimate(module, &order);
+    let mut names = Names::default();
+    let placements = data::place(module, &frequencies, &mut names, spare_ram);
+    let label =
+        |f: &Function| if f.exported { f.name.as_str().into() } else { names.fresh(&f.name) };
+    let labels = module.functions.values().map(label).collect();
+    let clobbers = Table::filled(RegSet::ALL, module.functions.len());
+    let mut program = Program { module, signatures, placements, labels, clobbers };
+    let mut listing = Listing::new(sources);
+    let mut frames = Table::filled(Frame::default(), module.functions.len());
+    let mut sections = Vec::new();
+    for &id in &order {
+        let (section, frame, clobbers) = compile(&program, id, &frequencies[id], &mut listing);
+        (frames[id], program.clobbers[id]) = (frame, clobbers);
+        sections.push(section);
+    }
+    sections.extend(data::sections(module, &program.placements));
+    sections.extend(frames::section(module, &order, frames));
+    sections.extend(overflow_area(module));
+    let describe = |&id: &FunctionId| {
+        (program.labels[id].clone(), module.functions[id].name.clone(), module.functions[id].span)
+    };
+    let debug = DebugInfo {
+        notes: listing.notes,
+        globals: program.placements.values().map(Placement::layout_if_used).collect(),
+        functions: order.iter().map(describe).collect(),
+        program: module.notes.clone(),
+    };
+    Generated { sections, debug }
+}
+
+fn compile(
+    program: &Program,
+    id: FunctionId,
+    frequencies: &Frequencies,
+    listing: &mut Listing,
+) -> (Section, Frame, RegSet) {
+    let label = &program.labels[id];
+    let mut graph = lower::lower(program, &program.module.functions[id], frequencies, label);
+    prune::prune(&mut graph);
+    let order = graph.reverse_postorder();
+    let mut ranges = Ranges::of(&mut graph, &order);
+    coalesce::coalesce(&mut graph, &mut ranges);
+    let homes = homes::find(program.module, &mut graph, &ranges);
+    for node in graph.nodes.values_mut() {
+        node.steps.retain(|step| !matches!(step.action, Action::Copy) || !step.outputs.is_empty());
+    }
+    let (blocks, spilt) = search::search(&graph, &order, &homes, label.as_str());
+    let (lines, clobbers) = finish::finish(blocks, label, listing);
+    (
+        Section::new(label.clone(), Kind::Code, lines),
+        Frame::pack(label.as_str(), &spilt, &ranges),
+        clobbers,
+    )
+}
+
+fn overflow_area(module: &Module) -> Option<Section> {
+    let needs = module.functions.values().flat_map(|function| {
+        let parameters: Vec<Type> =
+            function.parameters().iter().map(|&value| function.types[value]).collect();
+        [convention::overflow_size(&parameters), convention::overflow_size(&function.results)]
+    });
+    needs
+        .max()
+        .filter(|&size| size > 0)
+        .map(|size| Section::variable(convention::OVERFLOW_AREA, size))
+}

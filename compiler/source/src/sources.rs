@@ -46,9 +46,14 @@ pub struct Source {
 }
 
 impl Source {
+    /// Counted from 1.
+    pub fn line_at(&self, offset: u32) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset as usize)
+    }
+
     pub fn position(&self, offset: u32) -> Position {
+        let line = self.line_at(offset);
         let offset = self.text.floor_char_boundary(offset as usize);
-        let line = self.line_starts.partition_point(|&start| start <= offset);
         let column = self.text[self.line_starts[line - 1]..offset].chars().count() + 1;
         Position { line, column }
     }

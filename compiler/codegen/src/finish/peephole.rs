@@ -1,0 +1,60 @@
+//! Shorter spellings of a few neighbouring instructions.
+
+use msxc_z80::{Alu, Expr, Instruction, Operand, Plain, Reg8, RegSet};
+
+use super::dead::live_before;
+use crate::code::{Code, Piece};
+
+/// How far apart a `pop` and the `push` that undoes it may be.
+const LONGEST_GAP: usize = 6;
+
+/// `live` is what is read after the code.
+pub fn rewrite(code: &mut Vec<Code>, mut live: RegSet) {
+    let mut at = code.len();
+    while at > 0 {
+        at -= 1;
+        if let Piece::Instruction(instruction) = &mut code[at].piece {
+            if let Some(shorter) = shorter(instruction, live) {
+                *instruction = shorter;
+            }
+            if let Some(earlier) = undone(&code[..=at], live) {
+                code.remove(at);
+                code.remove(earlier);
+                at -= 1;
+                continue;
+            }
+        }
+        live = live_before(&code[at].piece, live);
+    }
+}
+
+fn shorter(instruction: &Instruction, live: RegSet) -> Option<Instruction> {
+    const A: Operand = Operand::Byte(Reg8::A);
+    match instruction {
+        Instruction::Ld(A, Operand::Value(Expr::Number(0))) if !live.intersects(RegSet::FLAGS) => {
+            Some(Instruction::Alu(Alu::Xor, A))
+        }
+        _ => None,
+    }
+}
+
+/// The earlier instruction that the last one undoes, so that both can go.
+fn undone(code: &[Code], live: RegSet) -> Option<usize> {
+    let (last, before) = code.split_last()?;
+    let (opposite, involved) = match &last.piece {
+        Piece::Instruction(swap @ Instruction::Plain(Plain::ExDeHl)) => {
+            (swap.clone(), RegSet::DE | RegSet::HL)
+        }
+        &Piece::Instruction(Instruction::Push(pair)) if !live.intersects(pair) => {
+            (Instruction::Pop(pair), RegSet::SP | pair)
+        }
+        _ => return None,
+    };
+    let touches = |piece: &Piece| {
+        piece.callee().is_some() || (piece.reads() | piece.writes()).intersects(involved)
+    };
+    let (at, found) =
+        before.iter().enumerate().rev().take(LONGEST_GAP).find(|(_, code)| touches(&code.piece))?;
+    matches!(&found.piece, Piece::Instruction(instruction) if *instruction == opposite)
+        .then_some(at)
+}

@@ -1,0 +1,134 @@
+//! Guesses how often each block runs and each edge is taken.
+
+use msxc_ir::flow::{Flow, LoopId, Loops};
+use msxc_ir::{BlockId, Callee, Function, FunctionId, Module, Op, Table, Terminator, Test};
+
+const COLD_ODDS: f32 = 0.001;
+const LOOP_EXIT_ODDS: f32 = 0.08;
+const EQUAL_ODDS: f32 = 0.4;
+const OVERFLOW_ODDS: f32 = 0.02;
+const FEWEST_TURNS: f32 = 6.0;
+const MOST_TURNS: f32 = 64.0;
+/// Keeps deep nests of loops within what costs can tell apart.
+const CEILING: f32 = 1e9;
+
+#[derive(Clone, Default)]
+pub struct Frequencies {
+    /// Runs of each block in one run of the program.
+    pub blocks: Table<BlockId, f32>,
+    /// The chance of each of a block's edges.
+    pub edges: Table<BlockId, Vec<f32>>,
+}
+
+/// Functions that `callees_first` leaves out get empty tables.
+pub fn estimate(module: &Module, callees_first: &[FunctionId]) -> Table<FunctionId, Frequencies> {
+    let mut all = Table::filled(Frequencies::default(), module.functions.len());
+    let mut calls: Table<FunctionId, f32> =
+        module.functions.values().map(|function| f32::from(function.exported)).collect();
+    for &id in callees_first.iter().rev() {
+        let function = &module.functions[id];
+        all[id] = within(function, calls[id]);
+        for (block, &frequency) in function.blocks.values().zip(all[id].blocks.values()) {
+            for instruction in &block.instructions {
+                if let Op::Call(Callee::Function(callee), _) = instruction.op {
+                    calls[callee] += frequency;
+                }
+            }
+        }
+    }
+    all
+}
+
+fn within(function: &Function, calls: f32) -> Frequencies {
+    let flow = Flow::of(function);
+    let loops = Loops::of(&flow);
+    let doomed = doomed_blocks(function, &flow);
+    let edges = function.blocks.ids().map(|id| chances(function, &loops, &doomed, id)).collect();
+    let mut found = Frequencies { blocks: Table::filled(0.0, function.blocks.len()), edges };
+    let mut turns = Table::<BlockId, f32>::filled(1.0, function.blocks.len());
+    for each in loops.loops.values() {
+        let returning = found.spread(function, &flow, &each.blocks, &turns, 1.0);
+        turns[each.header] = 1.0 / (1.0 - returning).max(1.0 / MOST_TURNS);
+    }
+    // A loop with many exits still loops. Its exits are not scaled, so as to conserve the flow.
+    found.spread(function, &flow, &flow.order, &turns, calls);
+    let boost = |id: LoopId| (FEWEST_TURNS / turns[loops.loops[id].header]).max(1.0);
+    for (id, frequency) in found.blocks.iter_mut() {
+        *frequency = loops.around(id).fold(*frequency, |sum, id| (sum * boost(id)).min(CEILING));
+    }
+    found
+}
+
+impl Frequencies {
+    /// Sends `entries` through `region` from its first block, and gives how much comes back there.
+    fn spread(
+        &mut self,
+        function: &Function,
+        flow: &Flow,
+        region: &[BlockId],
+        turns: &Table<BlockId, f32>,
+        entries: f32,
+    ) -> f32 {
+        region.iter().for_each(|&block| self.blocks[block] = 0.0);
+        self.blocks[region[0]] = entries;
+        let mut returning = 0.0;
+        for &block in region {
+            self.blocks[block] = (self.blocks[block] * turns[block]).min(CEILING);
+            let successors = function.blocks[block].terminator.successors();
+            for (successor, chance) in successors.zip(&self.edges[block]) {
+                let taken = self.blocks[block] * chance;
+                if successor == region[0] {
+                    returning += taken;
+                } else if flow.rank[successor] > flow.rank[block] {
+                    self.blocks[successor] += taken;
+                }
+            }
+        }
+        returning
+    }
+}
+
+/// The blocks that are marked cold, or that lead only to such or to a dead end.
+fn doomed_blocks(function: &Function, flow: &Flow) -> Table<BlockId, bool> {
+    let mut doomed = Table::filled(false, function.blocks.len());
+    for &id in flow.order.iter().rev() {
+        let block = &function.blocks[id];
+        let returns = matches!(block.terminator, Terminator::Return(_));
+        doomed[id] =
+            block.cold || !returns && block.terminator.successors().all(|next| doomed[next]);
+    }
+    doomed
+}
+
+fn chances(
+    function: &Function,
+    loops: &Loops,
+    doomed: &Table<BlockId, bool>,
+    id: BlockId,
+) -> Vec<f32> {
+    let terminator = &function.blocks[id].terminator;
+    let weigh = |(index, successor): (usize, BlockId)| {
+        let leaves = loops.innermost[id].is_some_and(|inner| !loops.contains(inner, successor));
+        let marked = function.blocks[successor].cold;
+        match terminator {
+            _ if marked => COLD_ODDS,
+            _ if leaves => LOOP_EXIT_ODDS * if doomed[successor] { 0.25 } else { 1.0 },
+            _ if doomed[successor] => OVERFLOW_ODDS,
+            Terminator::Branch(condition, _) if (index == 0) != condition.negated => {
+                match condition.test {
+                    Test::Equal => EQUAL_ODDS,
+                    Test::Below | Test::Less => 1.0,
+                    _ => OVERFLOW_ODDS,
+                }
+            }
+            _ => 1.0,
+        }
+    };
+    let mut weights: Vec<f32> = terminator.successors().enumerate().map(weigh).collect();
+    // Staying in a loop is likely whatever the test is.
+    if weights.iter().any(|&weight| weight <= LOOP_EXIT_ODDS) {
+        weights.iter_mut().filter(|weight| **weight == EQUAL_ODDS).for_each(|weight| *weight = 1.0);
+    }
+    let total: f32 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
+}

@@ -1,0 +1,231 @@
+//! Follows the cheapest few states along a trace, then writes the code of the one that wins.
+
+use msxc_z80::RegSet;
+
+use super::Search;
+use super::arrange::{Demand, arrange};
+use super::offer::{Offers, Outcome, Purpose};
+use super::pen::{Pen, Recording};
+use super::refuge::Refuges;
+use super::state::{Flags, State};
+use crate::code::Block;
+use crate::cost::cost;
+use crate::steps::{NodeId, Step};
+
+/// A state this many cycles behind the best is not expected to catch up.
+const HOPELESS: f32 = 28.0;
+/// A path that joins others keeps its constants only if it is this much of the traffic.
+const DOMINANT: f32 = 0.7;
+
+/// The choices at a step that can replace the ones after it.
+const BYTEWISE: u16 = 0;
+const WHOLE: u16 = 1;
+
+#[derive(Clone, Copy)]
+pub struct Path {
+    pub state: State,
+    pub cost: f32,
+    /// Its latest choice in the trail.
+    tip: u32,
+}
+
+/// Every path's choices, each with the place of the one before it.
+#[derive(Default)]
+pub struct Trail(Vec<(u32, u16)>);
+
+impl Trail {
+    const START: u32 = u32::MAX;
+
+    fn extend(&mut self, tip: u32, choice: u16) -> u32 {
+        self.0.push((tip, choice));
+        self.0.len() as u32 - 1
+    }
+
+    /// Last first.
+    pub fn choices(&self, path: &Path) -> Vec<u16> {
+        let entries = std::iter::successors(self.0.get(path.tip as usize), |(tip, _)| {
+            self.0.get(*tip as usize)
+        });
+        entries.map(|&(_, choice)| choice).collect()
+    }
+}
+
+/// A path, its rank, and the choice that has yet to be put on its trail.
+type Candidate = (Path, f32, Option<u16>);
+
+impl Search<'_> {
+    fn offer_all(&self, step: &Step, state: &State, purpose: Purpose) {
+        let refuges = Refuges { state, outlook: &self.outlook, breadth: self.effort.breadth };
+        let purpose = match purpose {
+            Purpose::Explore(visit) => Purpose::Explore(visit),
+            Purpose::Replay { choice, recording, state } => {
+                Purpose::Replay { choice, recording, state }
+            }
+        };
+        Offers { setting: &self.setting, refuges, step, purpose, count: 0 }.offer_all();
+    }
+
+    fn expand(&self, step: &Step, beam: &[Path]) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for path in beam {
+            let mut visit = |Outcome { state, cost, choice }| {
+                let next = Path { state, cost: path.cost + cost, tip: path.tip };
+                candidates.push((next, next.cost + self.outlook.handicap(&state), Some(choice)));
+            };
+            self.offer_all(step, &path.state, Purpose::Explore(&mut visit));
+        }
+        candidates
+    }
+
+    fn select(&self, mut candidates: Vec<Candidate>, trail: &mut Trail) -> Vec<Path> {
+        candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let limit = candidates[0].1 + cost(HOPELESS, HOPELESS / 5.0, self.outlook.frequency);
+        let least = candidates[0].0.cost;
+        let mut beam: Vec<Path> = Vec::with_capacity(self.effort.width);
+        for (mut path, rank, choice) in candidates {
+            if rank > limit || beam.len() == self.effort.width {
+                break;
+            }
+            if beam.iter().all(|better| better.state != path.state) {
+                path.tip = choice.map_or(path.tip, |choice| trail.extend(path.tip, choice));
+                // Only differences matter, and small ones would drown in a long trace's total.
+                path.cost -= least;
+                beam.push(path);
+            }
+        }
+        self.spent.set(self.spent.get() + f64::from(least));
+        beam
+    }
+
+    /// The best ways through `trace` from `entry`. `self.spent` has the cost that they share.
+    pub(super) fn explore(
+        &mut self,
+        trace: &[NodeId],
+        entry: State,
+        trail: &mut Trail,
+    ) -> Vec<Path> {
+        let mut beam = vec![Path { state: entry, cost: 0.0, tip: Trail::START }];
+        self.spent.set(0.0);
+        for (at, &id) in trace.iter().enumerate() {
+            let node = &self.graph.nodes[id];
+            let mut appointments = self.outlook.enter(id, node, &self.liveness);
+            let mut steps = node.steps.iter();
+            while let Some(step) = steps.next() {
+                self.outlook.pass(step, &mut appointments);
+                if step.replaces == 0 {
+                    beam = self.select(self.expand(step, &beam), trail);
+                    continue;
+                }
+                let mut tag =
+                    |path: &Path, choice| Path { tip: trail.extend(path.tip, choice), ..*path };
+                let mut whole: Vec<_> = beam.iter().map(|path| tag(path, WHOLE)).collect();
+                beam = beam.iter().map(|path| tag(path, BYTEWISE)).collect();
+                let before = self.spent.get();
+                for part in steps.by_ref().take(step.replaces) {
+                    self.outlook.pass(part, &mut appointments);
+                    beam = self.select(self.expand(part, &beam), trail);
+                }
+                whole.iter_mut().for_each(|path| path.cost -= (self.spent.get() - before) as f32);
+                let mut candidates = self.expand(step, &whole);
+                let ranked =
+                    |path: &Path| (*path, path.cost + self.outlook.handicap(&path.state), None);
+                candidates.extend(beam.iter().map(ranked));
+                beam = self.select(candidates, trail);
+            }
+            if let Some(&next) = trace.get(at + 1) {
+                for path in &mut beam {
+                    path.cost += self.exit_cost(id, &path.state, Some(next));
+                    path.state = self.carried_into(next, id, &path.state);
+                }
+            }
+        }
+        beam
+    }
+
+    /// What it costs to meet the known entry states of a node's successors, `except` aside.
+    pub(super) fn exit_cost(&self, id: NodeId, state: &State, except: Option<NodeId>) -> f32 {
+        let node = &self.graph.nodes[id];
+        let others = node.successors.iter().filter(|&&(to, _)| Some(to) != except);
+        let cost = |&(to, chance): &(NodeId, f32)| {
+            self.entries[to]
+                .map_or(0.0, |_| self.conform(state, to, None).cost(node.frequency * chance))
+        };
+        others.map(cost).sum()
+    }
+
+    /// Brings `state` to the entry state of `to`.
+    pub(super) fn conform<'p>(
+        &'p self,
+        state: &State,
+        to: NodeId,
+        recording: Option<&'p mut Recording>,
+    ) -> Pen<'p> {
+        let mut pen = Pen::new(&self.setting, *state, recording);
+        pen.state.keep_only(|cell| self.liveness.is_live(cell, to));
+        let demand =
+            Demand::between(&pen.state, &self.entries[to].expect("its entry state is known"));
+        arrange(&mut pen, &demand);
+        pen
+    }
+
+    /// The entry state that `to` takes over from the end of `from`.
+    pub(super) fn carried_into(&self, to: NodeId, from: NodeId, state: &State) -> State {
+        let mut state = *state;
+        state.keep_only(|cell| self.liveness.is_live(cell, to));
+        if self.predecessors[to].len() > 1 {
+            state.flags = Flags::Unknown;
+            if self.traffic(from, to) < DOMINANT * self.graph.nodes[to].frequency {
+                state.forget_constants();
+            }
+        }
+        state
+    }
+
+    /// Writes the trace's code by `choices`, which are last first.
+    pub(super) fn replay(
+        &mut self,
+        trace: &[NodeId],
+        mut state: State,
+        mut choices: Vec<u16>,
+        recording: &mut Recording,
+    ) {
+        for (at, &id) in trace.iter().enumerate() {
+            self.entries[id] = Some(state);
+            let node = &self.graph.nodes[id];
+            let mut appointments = self.outlook.enter(id, node, &self.liveness);
+            let mut steps = node.steps.iter();
+            let mut next_choice = || choices.pop().expect("a choice for each step");
+            while let Some(step) = steps.next() {
+                self.outlook.pass(step, &mut appointments);
+                if step.replaces > 0 {
+                    if next_choice() == BYTEWISE {
+                        continue;
+                    }
+                    let parts = steps.by_ref().take(step.replaces);
+                    parts.for_each(|part| self.outlook.pass(part, &mut appointments));
+                }
+                recording.span = step.span;
+                let before = state;
+                self.offer_all(
+                    step,
+                    &before,
+                    Purpose::Replay { choice: next_choice(), recording, state: &mut state },
+                );
+            }
+            self.exits[id] = Some(state);
+            self.blocks[id] = Block::for_node(node, std::mem::take(&mut recording.code));
+            if let Some(&next) = trace.get(at + 1) {
+                state = self.carried_into(next, id, &state);
+            }
+        }
+    }
+
+    /// The state with every cell that may be so taken to be missing from memory.
+    pub(super) fn all_dirty(&self, mut state: State) -> State {
+        let may_be = |cell| self.setting.homes[cell].is_none_or(|home| !home.is_source);
+        let registers =
+            super::state::members(RegSet::ALL).filter(|&r| state.cell(r).is_some_and(may_be));
+        state.dirty = registers.fold(RegSet::NONE, |set, register| set | register);
+        state
+    }
+}

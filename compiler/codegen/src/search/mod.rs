@@ -1,0 +1,227 @@
+//! Chooses instructions and registers together.
+//!
+//! The function is cut into traces, the busiest first. Along each, a beam search follows the
+//! cheapest states of the registers. A node's entry state is settled by the first trace through
+//! it, and every other edge into it gets the moves that make it so. A trace that is a loop is
+//! searched again from the state in which it ended, which draws its values into registers.
+
+mod arrange;
+mod beam;
+mod forms;
+mod offer;
+mod outlook;
+mod pen;
+mod refuge;
+mod state;
+
+use std::collections::BinaryHeap;
+
+use msxc_ir::Table;
+use msxc_source::Span;
+
+use crate::code::{Block, Blocks};
+use crate::cost::is_hot;
+use crate::homes::Homes;
+use crate::liveness::Liveness;
+use crate::steps::{Byte, Exit, Graph, Local, NodeId};
+use beam::{Path, Trail};
+use outlook::Outlook;
+use pen::{Recording, Setting};
+use state::{ByRegister, State};
+
+#[derive(Clone, Copy)]
+struct Effort {
+    /// How many states are followed at once.
+    width: usize,
+    /// How many registers are tried for one value.
+    breadth: usize,
+    /// How often a loop is searched again.
+    retries: usize,
+}
+
+/// Each with how many of a function's steps, the busiest first, get at least that much.
+const EFFORTS: [(usize, Effort); 3] = [
+    (500, Effort { width: 10, breadth: 3, retries: 3 }),
+    (2000, Effort { width: 4, breadth: 2, retries: 2 }),
+    (usize::MAX, Effort { width: 2, breadth: 2, retries: 1 }),
+];
+const COLD_EFFORT: Effort = Effort { width: 3, breadth: 2, retries: 1 };
+
+struct Search<'a> {
+    graph: &'a Graph,
+    setting: Setting<'a>,
+    liveness: Liveness,
+    predecessors: Table<NodeId, Vec<NodeId>>,
+    rank: Table<NodeId, usize>,
+    outlook: Outlook,
+    effort: Effort,
+    spent: std::cell::Cell<f64>,
+    entries: Table<NodeId, Option<State>>,
+    exits: Table<NodeId, Option<State>>,
+    blocks: Blocks,
+}
+
+/// The function's code, and which of its locals need room in memory.
+pub fn search(
+    graph: &Graph,
+    order: &[NodeId],
+    homes: &Homes,
+    label: &str,
+) -> (Blocks, Table<Local, bool>) {
+    let count = graph.nodes.len();
+    let mut search = Search {
+        graph,
+        setting: Setting { label, spots: &graph.spots, homes },
+        liveness: Liveness::of(graph, order),
+        predecessors: graph.predecessors(),
+        rank: Table::filled(0, count),
+        outlook: Outlook::new(graph.cells()),
+        effort: COLD_EFFORT,
+        spent: Default::default(),
+        entries: Table::filled(None, count),
+        exits: Table::filled(None, count),
+        blocks: Table::filled(Block::default(), count),
+    };
+    order.iter().enumerate().for_each(|(rank, &id)| search.rank[id] = rank);
+    let spilt = Table::filled(false, graph.locals);
+    let mut recording = Recording { code: Vec::new(), span: Span::NONE, spilt };
+    search.all_traces(order, &mut recording);
+    order.iter().for_each(|&id| search.mend_edges(id, &mut recording));
+    (search.blocks, recording.spilt)
+}
+
+impl Search<'_> {
+    fn traffic(&self, from: NodeId, to: NodeId) -> f32 {
+        let node = &self.graph.nodes[from];
+        node.successors.iter().filter(|way| way.0 == to).map(|way| way.1 * node.frequency).sum()
+    }
+
+    fn is_loop_head(&self, id: NodeId) -> bool {
+        self.predecessors[id].iter().any(|&from| self.rank[from] >= self.rank[id])
+    }
+
+    fn all_traces(&mut self, order: &[NodeId], recording: &mut Recording) {
+        // Of two equally busy starts, the one whose state is known goes first.
+        let priority = |this: &Self, id: NodeId, weight: f32| {
+            (
+                (this.graph.nodes[id].frequency * weight).to_bits(),
+                std::cmp::Reverse(this.rank[id]),
+                id,
+            )
+        };
+        let heads = order.iter().filter(|&&id| id == Graph::ENTRY || self.is_loop_head(id));
+        let mut starts: BinaryHeap<_> = heads.map(|&id| priority(self, id, 0.9)).collect();
+        let mut on_a_trace = Table::<NodeId, bool>::filled(false, self.graph.nodes.len());
+        let mut steps_done = 0;
+        while let Some((.., start)) = starts.pop() {
+            if on_a_trace[start] {
+                continue;
+            }
+            let trace = self.grow(start, &mut on_a_trace);
+            self.effort = match EFFORTS.iter().find(|(most, _)| steps_done < *most) {
+                Some(&(_, effort)) if is_hot(self.graph.nodes[start].frequency) => effort,
+                _ => COLD_EFFORT,
+            };
+            self.settle(&trace, recording);
+            for node in trace.iter().map(|&id| &self.graph.nodes[id]) {
+                steps_done += node.steps.len();
+                let waiting = node.successors.iter().filter(|&&(to, _)| !on_a_trace[to]);
+                starts.extend(waiting.map(|&(to, _)| priority(self, to, 1.0)));
+            }
+        }
+    }
+
+    /// Follows the likeliest edges, but leaves a loop that it meets to be a trace of its own.
+    fn grow(&self, start: NodeId, on_a_trace: &mut Table<NodeId, bool>) -> Vec<NodeId> {
+        let mut trace = Vec::new();
+        let mut next = Some(start);
+        while let Some(id) = next {
+            on_a_trace[id] = true;
+            trace.push(id);
+            let enters_loop = |to: NodeId| self.rank[to] > self.rank[id] && self.is_loop_head(to);
+            next = self.likeliest(id).filter(|&to| !on_a_trace[to] && !enters_loop(to));
+        }
+        trace
+    }
+
+    fn likeliest(&self, id: NodeId) -> Option<NodeId> {
+        let ways = self.graph.nodes[id].successors.iter().rev();
+        ways.max_by(|a, b| a.1.total_cmp(&b.1)).map(|&(to, _)| to)
+    }
+
+    /// The state that the busiest finished predecessor offers.
+    fn inherited(&self, id: NodeId) -> State {
+        let mut state = State::EMPTY;
+        if id == Graph::ENTRY {
+            for &(register, cell) in &self.graph.parameters {
+                state.set(register, Some(Byte::Cell(cell)), true);
+            }
+            state.keep_only(|cell| self.liveness.is_live(cell, id));
+        }
+        let finished =
+            self.predecessors[id].iter().filter_map(|&from| Some((from, self.exits[from]?)));
+        let busiest =
+            finished.max_by(|a, b| self.traffic(a.0, id).total_cmp(&self.traffic(b.0, id)));
+        busiest.map_or(state, |(from, exit)| self.carried_into(id, from, &exit))
+    }
+
+    fn settle(&mut self, trace: &[NodeId], recording: &mut Recording) {
+        let (first, last) = (trace[0], trace[trace.len() - 1]);
+        let loops = self.graph.nodes[last].successors.iter().any(|&(to, _)| to == first);
+        let mut entry = self.inherited(first);
+        let mut best: Option<(f64, State, Vec<u16>)> = None;
+        let mut tried = Vec::new();
+        while !tried.contains(&entry) && tried.len() <= self.effort.retries {
+            self.entries[first] = Some(entry);
+            let goal = self.likeliest(last).and_then(|to| self.entries[to]);
+            self.outlook.goal = goal.map_or(ByRegister::EMPTY, |goal| goal.holds);
+            let mut trail = Trail::default();
+            let beam = self.explore(trace, entry, &mut trail);
+            let unknown_ahead =
+                |path: &Path| if goal.is_none() { self.outlook.handicap(&path.state) } else { 0.0 };
+            let (cost, winner) = cheapest(&beam, |path| {
+                self.exit_cost(last, &path.state, None) + unknown_ahead(path)
+            });
+            let cost = self.spent.get() + f64::from(cost);
+            if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
+                // The choices are numbered among offers that depend on the goal.
+                best = Some((cost, entry, trail.choices(&winner)));
+            }
+            tried.push(entry);
+            if loops {
+                let (_, freest) = cheapest(&beam, |path| self.outlook.handicap(&path.state));
+                entry = self.carried_into(first, last, &freest.state);
+                entry = if tried.len() == 1 { self.all_dirty(entry) } else { entry };
+            }
+        }
+        let (_, entry, choices) = best.expect("the trace was searched");
+        self.entries[first] = Some(entry);
+        let goal = self.likeliest(last).and_then(|to| self.entries[to]);
+        self.outlook.goal = goal.map_or(ByRegister::EMPTY, |goal| goal.holds);
+        self.replay(trace, entry, choices, recording);
+    }
+
+    /// Puts the moves that an edge needs into a block of their own.
+    fn mend_edges(&mut self, id: NodeId, recording: &mut Recording) {
+        let (node, exit) =
+            (&self.graph.nodes[id], self.exits[id].expect("every node is on a trace"));
+        recording.span = node.span;
+        for (index, &(to, chance)) in node.successors.iter().enumerate() {
+            self.conform(&exit, to, Some(recording));
+            let mut code = std::mem::take(&mut recording.code);
+            if node.exit == Exit::Jump {
+                self.blocks[id].code.append(&mut code);
+            } else if !code.is_empty() {
+                let (successors, frequency) = (vec![(to, 1.0)], node.frequency * chance);
+                let block =
+                    Block { code, exit: Exit::Jump, successors, frequency, span: node.span };
+                self.blocks[id].successors[index].0 = self.blocks.push(block);
+            }
+        }
+    }
+}
+
+fn cheapest(beam: &[Path], extra: impl Fn(&Path) -> f32) -> (f32, Path) {
+    let costs = beam.iter().map(|path| (path.cost + extra(path), *path));
+    costs.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a beam is never empty")
+}

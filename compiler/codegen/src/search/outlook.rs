@@ -1,0 +1,110 @@
+//! What lies ahead of the step being chosen, and how well a state is placed for it.
+
+use msxc_ir::Table;
+use msxc_z80::{Reg8, RegSet};
+
+use super::state::{ByRegister, Pair, REGISTERS, State};
+use crate::cost::cost;
+use crate::liveness::{Distance, Liveness, length_of};
+use crate::steps::{Byte, Cell, Node, NodeId, Step};
+
+const NEVER: Distance = Distance::MAX;
+
+/// When a cell is next used after a step, counted from the start of the node.
+pub type Appointment = (Cell, Distance);
+
+pub struct Outlook {
+    /// True of the cells that are live or that the current step mentions.
+    next_use: Table<Cell, Distance>,
+    now: Distance,
+    pub frequency: f32,
+    /// Where the end of the trace wants things.
+    pub goal: ByRegister<Byte>,
+}
+
+impl Outlook {
+    pub fn new(cells: usize) -> Self {
+        Self {
+            next_use: Table::filled(NEVER, cells),
+            now: 0,
+            frequency: 1.0,
+            goal: ByRegister::EMPTY,
+        }
+    }
+
+    /// Gives the appointments of each step's cells, last step first, for `pass` to pop.
+    pub fn enter(&mut self, id: NodeId, node: &Node, liveness: &Liveness) -> Vec<Appointment> {
+        let mut time: Distance = node.steps.iter().map(length_of).sum();
+        let mentioned = node.steps.iter().flat_map(mentioned);
+        let entering = liveness.on_entry[id].iter().map(|&(cell, _)| cell);
+        mentioned.chain(entering).for_each(|cell| self.next_use[cell] = NEVER);
+        for (cell, distance) in liveness.on_exit(node) {
+            self.next_use[cell] = time + distance;
+        }
+        let mut appointments = Vec::new();
+        for step in node.steps.iter().rev() {
+            appointments.extend(self::mentioned(step).map(|cell| (cell, self.next_use[cell])));
+            time -= length_of(step);
+            step.defines().iter().for_each(|&cell| self.next_use[cell] = NEVER);
+            step.uses().for_each(|cell| self.next_use[cell] = time);
+        }
+        (self.now, self.frequency) = (0, node.frequency);
+        appointments
+    }
+
+    /// Moves on to just after `step`.
+    pub fn pass(&mut self, step: &Step, appointments: &mut Vec<Appointment>) {
+        for (cell, time) in appointments.drain(appointments.len() - mentioned(step).count()..) {
+            self.next_use[cell] = time;
+        }
+        self.now += length_of(step);
+    }
+
+    pub fn is_live(&self, cell: Cell) -> bool {
+        self.next_use[cell] != NEVER
+    }
+
+    pub fn distance(&self, cell: Cell) -> Distance {
+        self.next_use[cell].saturating_sub(self.now)
+    }
+
+    /// A guess at what the state will cost later, which lets unlike states be ranked.
+    pub fn handicap(&self, state: &State) -> f32 {
+        let mut cycles = 0.0;
+        let mut counted = RegSet::NONE;
+        for register in REGISTERS {
+            let Some(byte) = state.holds[register] else { continue };
+            let in_goal = self.goal[register] == Some(byte);
+            let Byte::Cell(cell) = byte else {
+                cycles -= if in_goal { 2.0 } else { 0.25 };
+                continue;
+            };
+            let distance = self.distance(cell) as f32;
+            let nearness = 1.0 / (1.0 + distance / 40.0);
+            let is_paired = Pair::of(register).is_some_and(|(pair, lane)| {
+                lane == cell.lane() && state.cell(pair.halves[1 - lane]) == Some(cell.partner())
+            });
+            cycles -= f32::from(in_goal) * 3.0 + f32::from(is_paired) * 2.0 * nearness;
+            if counted.contains(register) {
+                continue;
+            }
+            let holders = state.holders(cell);
+            counted |= holders;
+            cycles -= 16.0 * nearness;
+            if state.dirty.contains(register) {
+                cycles += 2.0 + 12.0 * (1.0 - nearness);
+            }
+            // Nearly everything passes through `a`, and much through `hl`.
+            if distance > 1.0 && holders == Reg8::A.into() {
+                cycles += 4.5;
+            } else if distance > 3.0 && RegSet::HL.contains(holders) {
+                cycles += 0.5;
+            }
+        }
+        cost(cycles, cycles / 5.0, self.frequency)
+    }
+}
+
+fn mentioned(step: &Step) -> impl Iterator<Item = Cell> {
+    step.uses().chain(step.defines().iter().copied())
+}
