@@ -1,0 +1,167 @@
+; USR, and the interrupt hooks that a program's own machine code may take.
+
+type_integer equ 2
+type_string equ 3
+type_double equ 8
+
+; Calls hl with the argument of type a at de, as the interpreter does. Gives the result's type
+; and address.
+routine basic_usr in(hl, a, de) out(a, hl)
+        push hl
+        ld (usr_type),a
+        ex de,hl
+        cp type_string
+        jr z,.string
+        jr nc,.decimal
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        ex de,hl
+.string:
+        ld (usr_value + 2),hl
+        jr .call
+.decimal:
+        ld d,h
+        ld e,l
+        call decimal_operands
+        ld de,usr_value
+        ld bc,8
+        ldir
+
+.call:  pop de
+        call usr_target
+        ld hl,.returned
+        push hl
+        push de
+        ld hl,usr_value
+        ld de,(usr_value + 2)
+        ld a,(usr_type)
+        ret
+
+.returned:
+        ei
+        ld hl,(usr_value + 2)
+        ld a,(usr_type)
+        cp type_string
+        ret z
+        ld hl,usr_value + 2
+        ret c
+        ld de,0
+        cp type_double
+        jr z,.whole
+        ld (usr_value + 4),de
+        ld (usr_value + 6),de
+.whole: ld hl,usr_value
+        inc (hl)
+        dec (hl)
+        ret nz
+        ld (usr_value + 1),de           ; a zero's digits mean nothing to the interpreter
+        ret
+
+; Replaces in de a BIOS entry that C-BIOS lacks, or that must reach this runtime's own state.
+routine usr_target in(de) out(de) clobbers(af, c, hl) novideo
+        ld a,d
+        or e
+        ld hl,usr_restart
+        jr z,.found
+        ld hl,.first_page
+        ld a,d
+        or a
+        jr z,.search
+        dec a
+        ret nz
+        ld hl,.second_page
+.search:
+        ld a,e
+        call table_search
+        ret z
+.found: ex de,hl
+        ret
+.first_page:
+        db 3Bh                          ; INITIO
+        dw sound_reset
+        db 3Eh                          ; INIFNK
+        dw function_keys_reset
+        db 6Ch                          ; INITXT
+        dw basic_screen_0
+        db 6Fh                          ; INIT32
+        dw basic_screen_1
+        db 72h                          ; INIGRP
+        dw basic_screen_2
+        db 75h                          ; INIMLT
+        dw basic_screen_3
+        db 90h                          ; GICINI
+        dw sound_reset
+        db 9Fh                          ; CHGET
+        dw key_wait
+        db 0C0h                         ; BEEP
+        dw beep
+        db 0C3h                         ; CLS
+        dw basic_cls
+        db 0C9h                         ; FNKSB
+        dw key_row_draw
+        db 0CCh                         ; ERAFNK
+        dw key_row_off
+        db 0CFh                         ; DSPFNK
+        dw key_row_on
+        db 0D2h                         ; TOTEXT
+        dw basic_text_mode
+        db 0
+.second_page:
+        db 56h                          ; KILBUF
+        dw key_flush
+        db 0
+
+routine usr_restart noreturn
+        di
+        im 1
+        rst 0
+
+        if basic_peeks
+opcode_ret equ 0C9h
+
+; Another cartridge may have taken the hooks, but its work area is now this program's RAM.
+hook boot when basic_start
+        ld hl,interrupt_hook
+        ld b,10
+        ld a,opcode_ret
+        call fill_bytes
+
+hook frame when basic_start order 2
+        ld a,(interrupt_hook)
+        cp opcode_ret
+        jr nz,.taken
+        ld a,(timer_hook)
+        cp opcode_ret
+.taken: call nz,run_hooks
+
+; Calls both hooks, which may change any register.
+routine run_hooks clobbers(af)
+        push hl
+        push de
+        push bc
+        exx
+        ex af,af'
+        push hl
+        push de
+        push bc
+        push af
+        push ix
+        push iy
+        call interrupt_hook
+        ld a,(saved_status)
+        call timer_hook
+        di
+        pop iy
+        pop ix
+        pop af
+        pop bc
+        pop de
+        pop hl
+        ex af,af'
+        exx
+        pop bc
+        pop de
+        pop hl
+        ret
+        endif
