@@ -1,0 +1,176 @@
+; Products.
+
+variable decimal_multiplier 7 within_page
+
+; hl * de. Two full decimals take about 10,000 cycles, and shorter ones less.
+routine number_multiply in(hl, de) out(hl) novideo
+        ld a,(de)
+        or (hl)
+        jr nz,.decimal
+        call small_values
+entry integer_multiply in(hl, de) out(hl) novideo
+        push hl
+        push de
+        call word_size
+        ld b,h
+        ld c,l
+        ex de,hl
+        call word_size
+        ex de,hl
+        call multiply_carries
+        pop de
+        pop bc
+        jr c,.wide
+        bit 7,h
+        jr nz,.wide
+        ld a,b
+        xor d
+        call m,word_negate
+        jp number_from_integer
+.wide:  ld h,b
+        ld l,c
+        call decimal_from_words
+.decimal:
+        call decimal_operands
+        ld a,(de)
+        and 7Fh
+        jp z,number_zero
+        ld c,a
+        ld a,(hl)
+        and 7Fh
+        jp z,number_zero
+        add a,c
+        sub number_bias
+        call decimal_head
+        push af
+        ; The longer operand's multiples are added, once for each digit of the shorter.
+        call decimal_length
+        ld a,c
+        ex af,af'
+        ex de,hl
+        call decimal_length
+        ex af,af'
+        cp c
+        jr c,.ordered
+        ex de,hl
+        ld b,c
+        ld c,a
+        ld a,b
+.ordered:
+        push af
+        push de
+        call multiples_begin
+        pop hl
+        pop af
+        push bc
+        inc hl
+        ld de,decimal_multiplier
+        ld c,a
+        ld b,0
+        ldir
+    rept 7,pair
+        ld (number_result+1+2*pair),bc
+    endm
+        pop bc
+        dec a
+        jr z,.two_digits
+        push af
+        call multiples_fill
+        ld hl,digits_add_end
+        call digits_entry
+        pop af
+        ld b,a
+        ld a,low (number_result+1)
+        add a,b
+        add a,c
+        ld e,a
+        ld d,high number_result
+        inc b
+        ld a,low digit_multiples
+        add a,c
+        ld c,a
+        ; The high digits of all bytes go first, and their sum is multiplied by ten.
+        call .pass
+        ld hl,number_result+14
+        xor a
+        call digits_left
+        call digits_left+2*digits_shift_step
+        call .pass
+.finish:
+        pop af
+        ld (number_result),a
+        jp decimal_normalise
+
+; Adds a row for the high digit of each of b bytes, leaving the low digit in its place. The last
+; byte's row ends at de, and row 0 ends at c.
+.pass:  push bc
+        push de
+        ld a,b
+        exx
+        ld hl,decimal_multiplier
+        add a,l
+        ld l,a
+        exx
+        ld h,high digit_multiples
+.digit: exx
+        dec l
+        xor a
+        rld
+        exx
+        jr z,.next
+        add a,a
+        add a,a
+        add a,a
+        add a,c
+        ld l,a
+        push de
+        call digits_enter
+        call c,digits_carry
+        pop de
+.next:  dec e
+        djnz .digit
+        pop de
+        pop bc
+        ret
+
+; For one byte, adding again and again is quicker than filling the rows.
+.two_digits:
+        ld hl,digits_add_end
+        call digits_entry
+        call .times
+        ld hl,number_result+8
+        xor a
+        call digits_left
+        call .times
+        jr .finish
+.times: ld hl,decimal_multiplier
+        xor a
+        rld
+        ret z
+        ld b,a
+        ld d,high number_result
+        ld h,high digit_multiples
+.again: ld a,low (number_result+1)
+        add a,c
+        ld e,a
+        ld a,low (digit_multiples+8)
+        add a,c
+        ld l,a
+        call digits_enter
+        djnz .again
+        ret
+
+; a = the head of a product or quotient of hl and de, given its biased exponent just worked out by
+; a subtraction. Out of range, it returns zero from its caller, or fails.
+routine decimal_head
+        jr c,.zero
+        jr z,.zero
+        jp m,number_overflow
+        ld c,a
+        ld a,(de)
+        xor (hl)
+        and 80h
+        or c
+        ret
+.zero:  pop af
+        jp number_zero

@@ -1,0 +1,141 @@
+; RND: the interpreter's sequence, x = (21132486540519 * x + 14389820420821) mod 10^14.
+
+variable random_state 7 within_page
+
+; Row n is the last 14 digits of n, and of 10 * n, times the multiplier.
+data random_multiples within_page
+        db 00h,00h,00h,00h,00h,00h,00h,0,00h,00h,00h,00h,00h,00h,00h,0
+        db 21h,13h,24h,86h,54h,05h,19h,0,11h,32h,48h,65h,40h,51h,90h,0
+        db 42h,26h,49h,73h,08h,10h,38h,0,22h,64h,97h,30h,81h,03h,80h,0
+        db 63h,39h,74h,59h,62h,15h,57h,0,33h,97h,45h,96h,21h,55h,70h,0
+        db 84h,52h,99h,46h,16h,20h,76h,0,45h,29h,94h,61h,62h,07h,60h,0
+        db 05h,66h,24h,32h,70h,25h,95h,0,56h,62h,43h,27h,02h,59h,50h,0
+        db 26h,79h,49h,19h,24h,31h,14h,0,67h,94h,91h,92h,43h,11h,40h,0
+        db 47h,92h,74h,05h,78h,36h,33h,0,79h,27h,40h,57h,83h,63h,30h,0
+        db 69h,05h,98h,92h,32h,41h,52h,0,90h,59h,89h,23h,24h,15h,20h,0
+        db 90h,19h,23h,78h,86h,46h,71h,0,01h,92h,37h,88h,64h,67h,10h,0
+
+hook boot when random_step
+        call random_reset
+
+routine random_reset clobbers(af, bc, de, hl) novideo
+        ld hl,.seed-1
+; Starts again from the 7 bytes after hl.
+random_seed:
+        inc hl
+        ld de,random_state
+        ld bc,7
+        ldir
+        ret
+.seed:  db 40h,64h,96h,51h,37h,23h,58h
+
+; Works in place, first byte first: a byte's products reach only itself and those before it.
+routine random_step
+        ld hl,.increment
+        ld de,-digits_sum_step
+        exx
+        ld ix,digits_add_end
+        ld de,random_state
+        ld h,high random_multiples
+        ld b,7
+.byte:  ld a,(de)
+        ld c,a
+        exx
+        ld a,(hl)
+        inc hl
+        add ix,de
+        exx
+        ld (de),a
+        ld a,c
+        and 0F0h
+        add a,low (random_multiples+14)
+        ld l,a
+        push de
+        call digits_enter
+        pop de
+        ld a,c
+        add a,a
+        add a,a
+        add a,a
+        add a,a
+        add a,low (random_multiples+6)
+        ld l,a
+        push de
+        call digits_enter
+        pop de
+        inc e
+        djnz .byte
+        ret
+.increment:
+        db 14h,38h,98h,20h,42h,08h,21h
+
+; RND of a negative number reseeds, and RND(0) repeats the last result.
+routine number_rnd in(hl) out(hl) novideo
+        call number_sign
+        jp z,random_value
+        jp p,number_random
+        call decimal_operand
+        call random_seed
+        jp number_random
+
+; RND(1). About 4,500 cycles.
+routine number_random out(hl) novideo
+        call random_step
+random_value:
+        ld hl,number_result
+        ld (hl),number_bias
+        ld de,number_result+1
+        ld hl,random_state
+    rept 7
+        ldi
+    endm
+        xor a
+        ld (de),a
+        jp decimal_normalise
+
+; INT(RND(1) * hl), for hl from 0 to 32767.
+routine random_below in(hl) out(hl) novideo
+        push hl
+        call random_step
+        pop de
+        ld a,d
+        or a
+        jr nz,.exactly
+        ; With four digits of the state, the product is too small by less than e ten-thousandths.
+        push de
+        ld a,(random_state+1)
+        call .scaled
+        ld c,100
+        call divide_16_8
+        pop de
+        push de
+        push hl
+        ld a,(random_state)
+        call .scaled
+        pop bc
+        add hl,bc
+        ld c,100
+        call divide_16_8
+        pop de
+        cp 96
+        ret c
+.exactly:
+        push de
+        call random_value
+        pop de
+        call number_operand
+        call number_multiply
+        jp number_to_integer
+; hl = de times the BCD byte a.
+.scaled:
+        ld c,a
+        and 0F0h
+        rrca
+        rrca
+        ld b,a
+        rrca
+        add a,b
+        ld b,a
+        ld a,c
+        sub b
+        jp multiply_16_8
