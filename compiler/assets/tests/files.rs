@@ -190,6 +190,13 @@ fn a_faulty_map_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_template_that_uses_itself_is_refused() {
+    let mut files = tiled(&MAP.replace("gid=\"2\"", "template=\"a.tx\""));
+    files.insert("maps/a.tx".into(), br#"<template><object template="a.tx"/></template>"#.into());
+    assert!(load_map(&files, "maps/a.tmx").unwrap_err().message.contains("in a circle"));
+}
+
+#[test]
 fn a_faulty_picture_is_refused_with_its_cause() {
     let huge = png((8192, 4096), ColorType::Grayscale, BitDepth::One, &[], &vec![0; 1 << 22]);
     for (name, bytes, words) in [

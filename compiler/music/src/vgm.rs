@@ -76,6 +76,7 @@ fn read_log(mut reader: Reader, loop_at: usize) -> Result<Log> {
         }
     }
     log.push((time, Event::End));
+    join_bursts(&mut log);
     Ok(log)
 }
 
@@ -83,10 +84,22 @@ fn other_chip(name: &str) -> Error {
     Error::new(format!("this VGM also plays {name}")).hint(OTHER_CHIP_HINT)
 }
 
-/// The rate that the log was played at: a player writes in bursts, a whole number of frames apart.
+/// A player writes a frame's changes in one burst, which takes time. This gives all of a burst the
+/// time of its start, so that no tick catches it half done.
+fn join_bursts(log: &mut Log) {
+    let (mut start, mut last) = (i64::MIN / 2, 0);
+    for (time, _) in log {
+        if *time - last > SAMPLES_AT_SIXTY / 4 || *time - start > SAMPLES_AT_SIXTY * 3 / 4 {
+            start = *time;
+        }
+        last = std::mem::replace(time, start);
+    }
+}
+
+/// The rate that the log was played at: its bursts are a whole number of frames apart.
 fn rate(log: &Log) -> (Rate, i64) {
-    let bursts: Vec<i64> =
-        log.chunk_by(|a, b| b.0 - a.0 < SAMPLES_AT_SIXTY / 3).map(|burst| burst[0].0).collect();
+    let mut bursts: Vec<i64> = log.iter().map(|(time, _)| *time).collect();
+    bursts.dedup();
     let misfit = |frame: i64| -> i64 {
         let remainders = bursts.windows(2).map(|pair| (pair[1] - pair[0]) % frame);
         remainders.map(|remainder| remainder.min(frame - remainder)).sum()

@@ -12,6 +12,8 @@ use super::{Frame, check_size, load_picture, png, read, ticks, tiled_limits};
 use crate::{Colour, Error, Picture, Result};
 
 const LARGEST_TILE: u32 = 64;
+/// The library reads a file again only for each other folder that names it, or in a circle.
+const MOST_READS_OF_A_FILE: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Property {
@@ -78,10 +80,16 @@ pub fn load_map(files: &dyn Files, path: &str) -> Result<Map> {
 }
 
 fn parse(files: &dyn Files, path: &str) -> Result<tiled::Map> {
-    let refusal = RefCell::new(None);
+    let (refusal, opened) = (RefCell::new(None), RefCell::new(Vec::new()));
     let open = |path: &Path| {
         let path = normalised(path);
-        let bytes = read(files, &path).and_then(|xml| tiled_limits::check(&xml).map(|()| xml));
+        opened.borrow_mut().push(path.clone());
+        let bytes =
+            if opened.borrow().iter().filter(|it| **it == path).count() > MOST_READS_OF_A_FILE {
+                Err(Error::new("its templates and tile sets name each other in a circle"))
+            } else {
+                read(files, &path).and_then(|xml| tiled_limits::check(&xml).map(|()| xml))
+            };
         bytes.map(Cursor::new).map_err(|error| {
             refusal.replace(Some(error.in_file(&path)));
             io::Error::from(io::ErrorKind::InvalidData)

@@ -20,7 +20,7 @@ pub fn check(xml: &[u8]) -> Result<()> {
     loop {
         let outcome = match reader.read_event() {
             Ok(Event::Start(element)) => checker.enter(element),
-            Ok(Event::Text(text)) => checker.text(&text),
+            Ok(Event::Text(text)) if !text.trim_ascii().is_empty() => checker.text(&text),
             Ok(Event::End(_)) => checker.leave(),
             Ok(Event::Eof) if checker.open.is_empty() => return Ok(()),
             Ok(Event::Eof) => Err(Error::new("the file is cut short")),
@@ -69,9 +69,7 @@ impl<'a> Checker<'a> {
                 return Err(Error::new("the tile set has no tile width"));
             }
             b"tileset" => self.tiles += number("tilecount"),
-            b"object" if !is_in(b"map") && !attribute(&element, "template").is_empty() => {
-                return Err(Error::new("only a map's objects can use templates"));
-            }
+
             _ if is_in(b"data") => return Err(unreadable_layer()),
             _ => {}
         }
