@@ -1,7 +1,9 @@
 //! Guesses how often each block runs and each edge is taken.
 
 use msxc_ir::flow::{Flow, LoopId, Loops};
-use msxc_ir::{BlockId, Callee, Function, FunctionId, Module, Op, Table, Terminator, Test};
+use msxc_ir::{
+    BlockId, Callee, Function, FunctionId, Module, Op, Operand, Table, Terminator, Test,
+};
 
 const COLD_ODDS: f32 = 0.001;
 const LOOP_EXIT_ODDS: f32 = 0.08;
@@ -117,6 +119,10 @@ fn chances(
             Terminator::Branch(condition, _) if (index == 0) != condition.negated => {
                 match condition.test {
                     Test::Equal => EQUAL_ODDS,
+                    Test::Below if let Operand::Byte(limit) = condition.right => odds_below(limit),
+                    Test::Below if let Operand::Byte(floor) = condition.left => {
+                        1.0 / odds_below(floor)
+                    }
                     Test::Below | Test::Less => 1.0,
                     _ => OVERFLOW_ODDS,
                 }
@@ -127,8 +133,16 @@ fn chances(
     let mut weights: Vec<f32> = terminator.successors().enumerate().map(weigh).collect();
     // Staying in a loop is likely whatever the test is.
     if weights.iter().any(|&weight| weight <= LOOP_EXIT_ODDS) {
-        weights.iter_mut().filter(|weight| **weight == EQUAL_ODDS).for_each(|weight| *weight = 1.0);
+        weights
+            .iter_mut()
+            .filter(|weight| **weight > LOOP_EXIT_ODDS)
+            .for_each(|weight| *weight = 1.0);
     }
     let total: f32 = weights.iter().sum();
     weights.iter().map(|weight| weight / total).collect()
+}
+
+/// A byte is taken to be anything, as the difference in a test of nearness is.
+fn odds_below(limit: u8) -> f32 {
+    ((f32::from(limit) + 24.0) / (280.0 - f32::from(limit))).clamp(0.2, 5.0)
 }

@@ -58,3 +58,65 @@ fn undone(code: &[Code], live: RegSet) -> Option<usize> {
     matches!(&found.piece, Piece::Instruction(instruction) if *instruction == opposite)
         .then_some(at)
 }
+
+#[cfg(test)]
+mod tests {
+    use msxc_emu::{Config, Machine, Registers};
+    use msxc_source::Span;
+    use msxc_z80::{Reg16, assemble};
+
+    use super::*;
+
+    const ORIGIN: u16 = 0xC000;
+
+    fn run(code: &[Code], registers: Registers, machine: &Machine) -> Registers {
+        let lines = code.iter().map(|code| match &code.piece {
+            Piece::Instruction(instruction) => format!(" {instruction}\n"),
+            _ => unreachable!(),
+        });
+        let text = format!(" org {ORIGIN}\n{} ret\n", lines.collect::<String>());
+        let mut machine = machine.clone();
+        machine.poke(ORIGIN, &assemble("test", &text).unwrap().bytes);
+        machine.set_registers(registers);
+        machine.call(ORIGIN, 1000).unwrap();
+        machine.registers()
+    }
+
+    #[test]
+    fn each_rule_fires_only_where_it_keeps_what_is_live() {
+        let machine = Machine::new(&Config::default(), b"AB\x10\x40____________\x18\xFE").unwrap();
+        let pairs = RegSet::BC | RegSet::DE | RegSet::HL;
+        for (text, live, fires) in [
+            ("ld a,0", pairs | RegSet::A, true),
+            ("ld a,0 / adc a,b", pairs | RegSet::A, false),
+            ("ex de,hl / inc b / ex de,hl", pairs, true),
+            ("ex de,hl / inc e / ex de,hl", pairs, false),
+            (
+                "push bc / inc b / pop bc / inc e / push bc / ld bc,1 / add hl,bc / pop bc",
+                pairs,
+                true,
+            ),
+            ("push bc / inc b / pop bc / push bc / add hl,bc / pop bc", pairs, false),
+            ("push bc / inc b / pop bc / ld e,b / push bc / ld bc,1 / pop bc", pairs, false),
+        ] {
+            let piece = |line: &str| Piece::Instruction(line.parse().unwrap());
+            let before: Vec<_> = text
+                .split(" / ")
+                .map(|line| Code { piece: piece(line), span: Span::NONE })
+                .collect();
+            let mut after = before.clone();
+            rewrite(&mut after, live);
+            assert_eq!(format!("{before:?}") != format!("{after:?}"), fires, "{text}");
+            let mut dice = fastrand::Rng::with_seed(1);
+            for _ in 0..50 {
+                let [af, bc, de, hl] = std::array::from_fn(|_| dice.u16(..));
+                let start = Registers { af, bc, de, hl, ..machine.registers() };
+                let [expected, found] = [&before, &after].map(|code| {
+                    let Registers { af, bc, de, hl, .. } = run(code, start, &machine);
+                    (live.intersects(Reg16::Af).then_some(af >> 8), bc, de, hl)
+                });
+                assert_eq!(found, expected, "{text}");
+            }
+        }
+    }
+}

@@ -198,7 +198,7 @@ impl Arranger<'_, '_> {
         let byte = self.demand.wanted[register].expect("it is wanted");
         self.pen.state.forget(register.into());
         let source = members(self.pen.state.holds.with(byte)).next();
-        if self.fill_pair(register, unmet, source.is_some()) {
+        if (source.is_none() || byte.as_cell().is_none()) && self.fill_pair(register, unmet) {
             return;
         }
         match (source, byte) {
@@ -213,8 +213,8 @@ impl Arranger<'_, '_> {
     }
 
     /// Loads both halves of the register's pair at once, if both want it.
-    fn fill_pair(&mut self, register: Reg8, unmet: RegSet, is_at_hand: bool) -> bool {
-        let Some((pair, lane)) = Pair::of(register).filter(|_| !is_at_hand) else { return false };
+    fn fill_pair(&mut self, register: Reg8, unmet: RegSet) -> bool {
+        let Some((pair, lane)) = Pair::of(register) else { return false };
         let ([Some(low), Some(high)], other) =
             (pair.halves.map(|r| self.demand.wanted[r]), pair.halves[1 - lane])
         else {

@@ -1,7 +1,5 @@
 //! Follows the cheapest few states along a trace, then writes the code of the one that wins.
 
-use msxc_z80::RegSet;
-
 use super::Search;
 use super::arrange::{Demand, arrange};
 use super::offer::{Offers, Outcome, Purpose};
@@ -25,28 +23,53 @@ const WHOLE: u16 = 1;
 pub struct Path {
     pub state: State,
     pub cost: f32,
-    /// Its latest choice in the trail.
+    /// Its latest choice, and the state in which it last left a node, as places in the trail.
     tip: u32,
+    latest_exit: u32,
 }
 
-/// Every path's choices, each with the place of the one before it.
-#[derive(Default)]
-pub struct Trail(Vec<(u32, u16)>);
+/// A way off the trace that soon comes back. It is taken to leave the registers as they were.
+pub struct Detour {
+    pub from: NodeId,
+    pub aside: NodeId,
+    pub traffic: f32,
+}
+
+/// The history of every path. Each entry has the place of the one before it.
+pub struct Trail {
+    width: usize,
+    choices: Vec<(u32, u16)>,
+    exits: Vec<(u32, NodeId, State)>,
+    /// Taken off every path's cost, where small differences would drown in a long total.
+    pub shared_cost: f64,
+}
 
 impl Trail {
     const START: u32 = u32::MAX;
+    /// Detours longer than this many nodes of the trace are not accounted for.
+    const MEMORY: usize = 16;
+
+    pub fn new(width: usize) -> Self {
+        Self { width, choices: Vec::new(), exits: Vec::new(), shared_cost: 0.0 }
+    }
 
     fn extend(&mut self, tip: u32, choice: u16) -> u32 {
-        self.0.push((tip, choice));
-        self.0.len() as u32 - 1
+        self.choices.push((tip, choice));
+        self.choices.len() as u32 - 1
     }
 
     /// Last first.
     pub fn choices(&self, path: &Path) -> Vec<u16> {
-        let entries = std::iter::successors(self.0.get(path.tip as usize), |(tip, _)| {
-            self.0.get(*tip as usize)
-        });
+        let entry = |place: u32| self.choices.get(place as usize);
+        let entries = std::iter::successors(entry(path.tip), |&&(before, _)| entry(before));
         entries.map(|&(_, choice)| choice).collect()
+    }
+
+    fn state_leaving(&self, path: &Path, node: NodeId) -> Option<&State> {
+        let entry = |place: u32| self.exits.get(place as usize);
+        let entries =
+            std::iter::successors(entry(path.latest_exit), |&&(before, ..)| entry(before));
+        entries.take(Self::MEMORY).find(|exit| exit.1 == node).map(|exit| &exit.2)
     }
 }
 
@@ -69,7 +92,7 @@ impl Search<'_> {
         let mut candidates = Vec::new();
         for path in beam {
             let mut visit = |Outcome { state, cost, choice }| {
-                let next = Path { state, cost: path.cost + cost, tip: path.tip };
+                let next = Path { state, cost: path.cost + cost, ..*path };
                 candidates.push((next, next.cost + self.outlook.handicap(&state), Some(choice)));
             };
             self.offer_all(step, &path.state, Purpose::Explore(&mut visit));
@@ -81,31 +104,30 @@ impl Search<'_> {
         candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
         let limit = candidates[0].1 + cost(HOPELESS, HOPELESS / 5.0, self.outlook.frequency);
         let least = candidates[0].0.cost;
-        let mut beam: Vec<Path> = Vec::with_capacity(self.effort.width);
+        let mut beam: Vec<Path> = Vec::with_capacity(trail.width);
         for (mut path, rank, choice) in candidates {
-            if rank > limit || beam.len() == self.effort.width {
+            if rank > limit || beam.len() == trail.width {
                 break;
             }
             if beam.iter().all(|better| better.state != path.state) {
                 path.tip = choice.map_or(path.tip, |choice| trail.extend(path.tip, choice));
-                // Only differences matter, and small ones would drown in a long trace's total.
                 path.cost -= least;
                 beam.push(path);
             }
         }
-        self.spent.set(self.spent.get() + f64::from(least));
+        trail.shared_cost += f64::from(least);
         beam
     }
 
-    /// The best ways through `trace` from `entry`. `self.spent` has the cost that they share.
+    /// The best ways through `trace` from `entry`.
     pub(super) fn explore(
         &mut self,
         trace: &[NodeId],
         entry: State,
         trail: &mut Trail,
     ) -> Vec<Path> {
-        let mut beam = vec![Path { state: entry, cost: 0.0, tip: Trail::START }];
-        self.spent.set(0.0);
+        let mut beam =
+            vec![Path { state: entry, cost: 0.0, tip: Trail::START, latest_exit: Trail::START }];
         for (at, &id) in trace.iter().enumerate() {
             let node = &self.graph.nodes[id];
             let mut appointments = self.outlook.enter(id, node, &self.liveness);
@@ -120,12 +142,12 @@ impl Search<'_> {
                     |path: &Path, choice| Path { tip: trail.extend(path.tip, choice), ..*path };
                 let mut whole: Vec<_> = beam.iter().map(|path| tag(path, WHOLE)).collect();
                 beam = beam.iter().map(|path| tag(path, BYTEWISE)).collect();
-                let before = self.spent.get();
+                let before = trail.shared_cost;
                 for part in steps.by_ref().take(step.replaces) {
                     self.outlook.pass(part, &mut appointments);
                     beam = self.select(self.expand(part, &beam), trail);
                 }
-                whole.iter_mut().for_each(|path| path.cost -= (self.spent.get() - before) as f32);
+                whole.iter_mut().for_each(|path| path.cost -= (trail.shared_cost - before) as f32);
                 let mut candidates = self.expand(step, &whole);
                 let ranked =
                     |path: &Path| (*path, path.cost + self.outlook.handicap(&path.state), None);
@@ -135,11 +157,30 @@ impl Search<'_> {
             if let Some(&next) = trace.get(at + 1) {
                 for path in &mut beam {
                     path.cost += self.exit_cost(id, &path.state, Some(next));
+                    trail.exits.push((path.latest_exit, id, path.state));
+                    path.latest_exit = trail.exits.len() as u32 - 1;
                     path.state = self.carried_into(next, id, &path.state);
+                    path.cost += self.detour_cost(next, path, trail);
                 }
             }
         }
         beam
+    }
+
+    fn detour_cost(&self, join: NodeId, path: &Path, trail: &Trail) -> f32 {
+        let cost = |detour: &Detour| {
+            let (mut from, mut to) = (*trail.state_leaving(path, detour.from)?, path.state);
+            let lasts = |cell| {
+                self.liveness.is_live(cell, detour.aside) && self.liveness.is_live(cell, join)
+            };
+            from.keep_only(lasts);
+            to.keep_only(lasts);
+            to.forget_constants();
+            let mut pen = Pen::new(&self.setting, from, None);
+            arrange(&mut pen, &Demand::between(&from, &to));
+            Some(pen.cost(detour.traffic))
+        };
+        self.detours.get(&join).into_iter().flatten().filter_map(cost).sum()
     }
 
     /// What it costs to meet the known entry states of a node's successors, `except` aside.
@@ -218,14 +259,5 @@ impl Search<'_> {
                 state = self.carried_into(next, id, &state);
             }
         }
-    }
-
-    /// The state with every cell that may be so taken to be missing from memory.
-    pub(super) fn all_dirty(&self, mut state: State) -> State {
-        let may_be = |cell| self.setting.homes[cell].is_none_or(|home| !home.is_source);
-        let registers =
-            super::state::members(RegSet::ALL).filter(|&r| state.cell(r).is_some_and(may_be));
-        state.dirty = registers.fold(RegSet::NONE, |set, register| set | register);
-        state
     }
 }

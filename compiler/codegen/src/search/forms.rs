@@ -90,7 +90,10 @@ impl Offers<'_> {
         let holders = self.state().holds.with(byte);
         let is_reusable =
             !holders.is_empty() && byte.as_cell().is_some_and(|old| !self.survives(old));
-        if is_reusable { holders } else { holders | self.vacancies(Some(cell), A.into()) }
+        let goal = self.refuges.outlook.goal.holders(cell);
+        holders
+            | goal
+            | if is_reusable { RegSet::NONE } else { self.vacancies(Some(cell), A.into()) }
     }
 
     /// `hl`, and the other pairs that hold some of the word already or may be worth using.

@@ -3,11 +3,12 @@
 //! The function is cut into traces, the busiest first. Along each, a beam search follows the
 //! cheapest states of the registers. A node's entry state is settled by the first trace through
 //! it, and every other edge into it gets the moves that make it so. A trace that is a loop is
-//! searched again from the state in which it ended, which draws its values into registers.
+//! searched from several entry states, and keeps the cheapest.
 
 mod arrange;
 mod beam;
 mod forms;
+mod loops;
 mod offer;
 mod outlook;
 mod pen;
@@ -18,16 +19,17 @@ use std::collections::BinaryHeap;
 
 use msxc_ir::Table;
 use msxc_source::Span;
+use rustc_hash::FxHashMap;
 
 use crate::code::{Block, Blocks};
 use crate::cost::is_hot;
 use crate::homes::Homes;
 use crate::liveness::Liveness;
 use crate::steps::{Byte, Exit, Graph, Local, NodeId};
-use beam::{Path, Trail};
+use beam::{Detour, Path, Trail};
 use outlook::Outlook;
 use pen::{Recording, Setting};
-use state::{ByRegister, State};
+use state::State;
 
 #[derive(Clone, Copy)]
 struct Effort {
@@ -35,17 +37,27 @@ struct Effort {
     width: usize,
     /// How many registers are tried for one value.
     breadth: usize,
-    /// How often a loop is searched again.
-    retries: usize,
+    /// How many steps may be searched in trying entry states for a loop, and how widely.
+    trial_steps: usize,
+    trial_width: usize,
 }
 
 /// Each with how many of a function's steps, the busiest first, get at least that much.
 const EFFORTS: [(usize, Effort); 3] = [
-    (500, Effort { width: 10, breadth: 3, retries: 3 }),
-    (2000, Effort { width: 4, breadth: 2, retries: 2 }),
-    (usize::MAX, Effort { width: 2, breadth: 2, retries: 1 }),
+    (400, Effort { width: 10, breadth: 3, trial_steps: 900, trial_width: 4 }),
+    (1500, Effort { width: 4, breadth: 2, trial_steps: 150, trial_width: 2 }),
+    (usize::MAX, Effort { width: 2, breadth: 2, trial_steps: 0, trial_width: 1 }),
 ];
-const COLD_EFFORT: Effort = Effort { width: 3, breadth: 2, retries: 1 };
+const COLD_EFFORT: Effort = Effort { width: 3, breadth: 2, trial_steps: 40, trial_width: 2 };
+
+/// The outcome of searching a trace from one entry state.
+struct Attempt {
+    cost: f64,
+    /// Last first.
+    choices: Vec<u16>,
+    /// The state in which the trace would end if nothing came after it.
+    freest: State,
+}
 
 struct Search<'a> {
     graph: &'a Graph,
@@ -55,7 +67,8 @@ struct Search<'a> {
     rank: Table<NodeId, usize>,
     outlook: Outlook,
     effort: Effort,
-    spent: std::cell::Cell<f64>,
+    /// Of the current trace, by the node where they rejoin it.
+    detours: FxHashMap<NodeId, Vec<Detour>>,
     entries: Table<NodeId, Option<State>>,
     exits: Table<NodeId, Option<State>>,
     blocks: Blocks,
@@ -77,7 +90,7 @@ pub fn search(
         rank: Table::filled(0, count),
         outlook: Outlook::new(graph.cells()),
         effort: COLD_EFFORT,
-        spent: Default::default(),
+        detours: FxHashMap::default(),
         entries: Table::filled(None, count),
         exits: Table::filled(None, count),
         blocks: Table::filled(Block::default(), count),
@@ -168,37 +181,51 @@ impl Search<'_> {
     fn settle(&mut self, trace: &[NodeId], recording: &mut Recording) {
         let (first, last) = (trace[0], trace[trace.len() - 1]);
         let loops = self.graph.nodes[last].successors.iter().any(|&(to, _)| to == first);
-        let mut entry = self.inherited(first);
-        let mut best: Option<(f64, State, Vec<u16>)> = None;
-        let mut tried = Vec::new();
-        while !tried.contains(&entry) && tried.len() <= self.effort.retries {
-            self.entries[first] = Some(entry);
-            let goal = self.likeliest(last).and_then(|to| self.entries[to]);
-            self.outlook.goal = goal.map_or(ByRegister::EMPTY, |goal| goal.holds);
-            let mut trail = Trail::default();
-            let beam = self.explore(trace, entry, &mut trail);
-            let unknown_ahead =
-                |path: &Path| if goal.is_none() { self.outlook.handicap(&path.state) } else { 0.0 };
-            let (cost, winner) = cheapest(&beam, |path| {
-                self.exit_cost(last, &path.state, None) + unknown_ahead(path)
-            });
-            let cost = self.spent.get() + f64::from(cost);
-            if best.as_ref().is_none_or(|(least, ..)| cost < *least) {
-                // The choices are numbered among offers that depend on the goal.
-                best = Some((cost, entry, trail.choices(&winner)));
-            }
-            tried.push(entry);
-            if loops {
-                let (_, freest) = cheapest(&beam, |path| self.outlook.handicap(&path.state));
-                entry = self.carried_into(first, last, &freest.state);
-                entry = if tried.len() == 1 { self.all_dirty(entry) } else { entry };
+        self.find_detours(trace);
+        let entry = if loops { self.best_loop_entry(trace) } else { self.inherited(first) };
+        let Attempt { choices, .. } = self.attempt(trace, entry, self.effort.width);
+        self.replay(trace, entry, choices, recording);
+    }
+
+    fn attempt(&mut self, trace: &[NodeId], entry: State, width: usize) -> Attempt {
+        let last = trace[trace.len() - 1];
+        self.entries[trace[0]] = Some(entry);
+        let goal = self.likeliest(last).and_then(|to| self.entries[to]);
+        self.outlook.goal = goal.unwrap_or(State::EMPTY);
+        let mut trail = Trail::new(width);
+        let beam = self.explore(trace, entry, &mut trail);
+        let handicap = |path: &Path| self.outlook.handicap(&path.state);
+        let (cost, winner) = cheapest(&beam, |path| {
+            self.exit_cost(last, &path.state, None)
+                + if goal.is_none() { handicap(path) } else { 0.0 }
+        });
+        let freest = cheapest(&beam, handicap).1.state;
+        Attempt {
+            cost: trail.shared_cost + f64::from(cost),
+            choices: trail.choices(&winner),
+            freest,
+        }
+    }
+
+    /// Finds where each path that leaves the trace is likely to come back to it.
+    fn find_detours(&mut self, trace: &[NodeId]) {
+        const LONGEST_DETOUR: usize = 8;
+        let place: FxHashMap<NodeId, usize> = trace.iter().copied().zip(0..).collect();
+        self.detours.clear();
+        for (at, pair) in trace.windows(2).enumerate() {
+            let node = &self.graph.nodes[pair[0]];
+            for &(aside, chance) in node.successors.iter().filter(|way| way.0 != pair[1]) {
+                let onward =
+                    |&id: &NodeId| self.likeliest(id).filter(|_| self.entries[id].is_none());
+                let mut way = std::iter::successors(Some(aside), onward).take(LONGEST_DETOUR);
+                if let Some(join) =
+                    way.find(|id| place.contains_key(id)).filter(|id| place[id] > at)
+                {
+                    let detour = Detour { from: pair[0], aside, traffic: node.frequency * chance };
+                    self.detours.entry(join).or_default().push(detour);
+                }
             }
         }
-        let (_, entry, choices) = best.expect("the trace was searched");
-        self.entries[first] = Some(entry);
-        let goal = self.likeliest(last).and_then(|to| self.entries[to]);
-        self.outlook.goal = goal.map_or(ByRegister::EMPTY, |goal| goal.holds);
-        self.replay(trace, entry, choices, recording);
     }
 
     /// Puts the moves that an edge needs into a block of their own.

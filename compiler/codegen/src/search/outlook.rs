@@ -3,7 +3,7 @@
 use msxc_ir::Table;
 use msxc_z80::{Reg8, RegSet};
 
-use super::state::{ByRegister, Pair, REGISTERS, State};
+use super::state::{Pair, REGISTERS, State};
 use crate::cost::cost;
 use crate::liveness::{Distance, Liveness, length_of};
 use crate::steps::{Byte, Cell, Node, NodeId, Step};
@@ -19,17 +19,12 @@ pub struct Outlook {
     now: Distance,
     pub frequency: f32,
     /// Where the end of the trace wants things.
-    pub goal: ByRegister<Byte>,
+    pub goal: State,
 }
 
 impl Outlook {
     pub fn new(cells: usize) -> Self {
-        Self {
-            next_use: Table::filled(NEVER, cells),
-            now: 0,
-            frequency: 1.0,
-            goal: ByRegister::EMPTY,
-        }
+        Self { next_use: Table::filled(NEVER, cells), now: 0, frequency: 1.0, goal: State::EMPTY }
     }
 
     /// Gives the appointments of each step's cells, last step first, for `pass` to pop.
@@ -74,17 +69,18 @@ impl Outlook {
         let mut counted = RegSet::NONE;
         for register in REGISTERS {
             let Some(byte) = state.holds[register] else { continue };
-            let in_goal = self.goal[register] == Some(byte);
+            let in_goal = self.goal.holds[register] == Some(byte);
             let Byte::Cell(cell) = byte else {
                 cycles -= if in_goal { 2.0 } else { 0.25 };
                 continue;
             };
             let distance = self.distance(cell) as f32;
-            let nearness = 1.0 / (1.0 + distance / 40.0);
+            let is_awaited = !self.goal.holders(cell).is_empty();
+            let nearness = if is_awaited { 1.0 } else { 1.0 / (1.0 + distance / 40.0) };
             let is_paired = Pair::of(register).is_some_and(|(pair, lane)| {
                 lane == cell.lane() && state.cell(pair.halves[1 - lane]) == Some(cell.partner())
             });
-            cycles -= f32::from(in_goal) * 3.0 + f32::from(is_paired) * 2.0 * nearness;
+            cycles -= f32::from(in_goal) * 5.0 + f32::from(is_paired) * 2.0 * nearness;
             if counted.contains(register) {
                 continue;
             }

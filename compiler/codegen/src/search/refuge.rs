@@ -20,7 +20,7 @@ pub struct Refuges<'a> {
 impl Refuges<'_> {
     /// The registers of `among` that would suit `cell`, best first.
     pub fn ranked(&self, cell: Option<Cell>, among: RegSet) -> impl Iterator<Item = Reg8> + use<> {
-        let goal = cell.map_or(RegSet::NONE, |cell| self.outlook.goal.with(Byte::Cell(cell)));
+        let goal = cell.map_or(RegSet::NONE, |cell| self.outlook.goal.holders(cell));
         let beside_partner = cell.map_or(RegSet::NONE, |cell| {
             let fits =
                 |pair: &Pair| self.state.cell(pair.halves[1 - cell.lane()]) == Some(cell.partner());
@@ -30,7 +30,7 @@ impl Refuges<'_> {
                 .map_or(RegSet::NONE, |pair| pair.halves[cell.lane()].into())
         });
         let first = (goal | beside_partner) & among;
-        let later = (among - first) & self.outlook.goal.taken();
+        let later = (among - first) & self.outlook.goal.holds.taken();
         let tiers = [first, among - first - later, later];
         tiers
             .into_iter()
