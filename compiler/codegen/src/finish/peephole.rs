@@ -63,7 +63,7 @@ fn undone(code: &[Code], live: RegSet) -> Option<usize> {
 mod tests {
     use msxc_emu::{Config, Machine, Registers};
     use msxc_source::Span;
-    use msxc_z80::{Reg16, assemble};
+    use msxc_z80::assemble;
 
     use super::*;
 
@@ -109,11 +109,12 @@ mod tests {
             assert_eq!(format!("{before:?}") != format!("{after:?}"), fires, "{text}");
             let mut dice = fastrand::Rng::with_seed(1);
             for _ in 0..50 {
-                let [af, bc, de, hl] = std::array::from_fn(|_| dice.u16(..));
-                let start = Registers { af, bc, de, hl, ..machine.registers() };
+                let [bc, de, hl] = std::array::from_fn(|_| dice.u16(..));
+                let (a, f) = (dice.u8(..), dice.u8(..));
+                let start = Registers { a, f, bc, de, hl, ..machine.registers() };
                 let [expected, found] = [&before, &after].map(|code| {
-                    let Registers { af, bc, de, hl, .. } = run(code, start, &machine);
-                    (live.intersects(Reg16::Af).then_some(af >> 8), bc, de, hl)
+                    let Registers { a, bc, de, hl, .. } = run(code, start, &machine);
+                    (live.contains(RegSet::A).then_some(a), bc, de, hl)
                 });
                 assert_eq!(found, expected, "{text}");
             }
