@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use msxc_z80::{Error, Kind, Line, Symbol, Symbols};
+use msxc_z80::{Error, Kind, Line, Section, Symbol, Symbols};
 
 use crate::ram::{RAM_END, Ram, START_OF_16_KB};
 use crate::select::Part;
-use crate::shape::Shape;
+use crate::shape::{HANDLE_UNIT, LARGEST_ROM, Shape};
 use crate::{Mapper, listing};
 
 /// What an erased flash chip holds.
 pub const PADDING: u8 = 0xFF;
-const SMALLEST_ROM: u32 = 0x2000;
 
 /// A byte of ROM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +65,7 @@ pub struct Cartridge {
     pub rom: Vec<u8>,
     pub map: SourceMap,
     pub budget: Budget,
+    pub(crate) shape: Shape,
     pub(crate) placed: Vec<(Location, Part)>,
     pub(crate) symbols: Symbols,
 }
@@ -79,14 +79,23 @@ impl Cartridge {
     ) -> Result<Self, Error> {
         placed.sort_by_cached_key(|(at, part)| (at.offset, part.section.size()));
         for (at, part) in &placed {
-            symbols.define_labels(&part.section, at.address);
+            let is_handle = part.section.far && shape.mapper.is_some();
+            let handle = (at.offset / HANDLE_UNIT) as u16;
+            symbols.define_labels(&part.section, if is_handle { handle } else { at.address });
         }
         let mut rom = Vec::new();
         for (at, part) in placed.iter().filter(|(_, part)| part.section.size() > 0) {
             rom.resize(at.offset as usize, PADDING);
             rom.extend(part.section.encode(at.address, &symbols)?);
         }
-        let rom_size = (rom.len() as u32).next_power_of_two().max(SMALLEST_ROM);
+        let votes = shape.mapper.map_or(Vec::new(), |mapper| mapper.missing_votes(&rom));
+        if !votes.is_empty() && rom.len() + votes.len() <= LARGEST_ROM as usize {
+            let at = shape.location(rom.len() as u32);
+            rom.extend(&votes);
+            let section = Section::new("mapper_votes", Kind::Data, vec![Line::Raw(votes)]);
+            placed.push((at, Part { section: Section { far: true, ..section }, is_compiled: false }));
+        }
+        let rom_size = shape.padded(rom.len() as u32);
         rom.resize(rom_size as usize, PADDING);
         let ours = ram.variables.iter().filter(|&&(address, _)| u32::from(address) < RAM_END);
         let budget = Budget {
@@ -98,7 +107,7 @@ impl Cartridge {
             heap: ram.heap.len() as u32,
             ram_size: RAM_END - ram.start,
         };
-        Ok(Self { rom, map: SourceMap::new(&placed, &ram), budget, placed, symbols })
+        Ok(Self { rom, map: SourceMap::new(&placed, &ram), budget, shape, placed, symbols })
     }
 
     /// Of a label, a variable or an equate.
@@ -115,7 +124,12 @@ impl Cartridge {
         text
     }
 
-    /// Assembly that `pasmo --bin` turns into the same ROM.
+    /// How many banks `assembly` holds, the one that is always visible among them.
+    pub fn banks(&self) -> usize {
+        self.shape.banks(self.budget.rom_size).count()
+    }
+
+    /// Assembly that `pasmo --bin` turns into the same ROM; a MegaROM's, bank by bank.
     pub fn assembly(&self) -> String {
         listing::Listing(self).to_string()
     }
@@ -157,7 +171,8 @@ impl SourceMap {
 impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { rom_used, rom_size, variables, stack, heap, ram_size, .. } = *self;
-        writeln!(f, "ROM  {rom_used} of {rom_size} bytes ({} KB)", rom_size / 1024)?;
+        let mapper = self.mapper.map_or(String::new(), |mapper| format!(", {mapper} mapper"));
+        writeln!(f, "ROM  {rom_used} of {rom_size} bytes ({} KB{mapper})", rom_size / 1024)?;
         write!(f, "RAM  {} of {ram_size} bytes ({stack} of them stack)", variables + stack)?;
         if heap > 0 {
             write!(f, ", and a heap of {heap}")?;

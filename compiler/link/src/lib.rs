@@ -1,6 +1,9 @@
 //! The linker: sections in, the smallest cartridge that holds them out.
 
+mod banks;
 mod cartridge;
+mod cut;
+mod far;
 mod listing;
 mod overflow;
 mod ram;
@@ -9,6 +12,7 @@ mod select;
 mod shape;
 mod space;
 mod stack;
+mod stubs;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -17,8 +21,10 @@ use msxc_source::{Diagnostic, Span};
 use msxc_z80::{Expr, Section, Symbol};
 
 pub use cartridge::{Budget, Cartridge, Extent, Location, SourceMap};
+pub use far::bank_data;
 pub use shape::Mapper;
 
+use select::Selection;
 use shape::Shape;
 
 /// Only what the runtime's `cartridge_header` leads to is linked; it calls `main`.
@@ -40,31 +46,46 @@ pub struct Program<'a> {
     pub mapper: Option<Mapper>,
 }
 
-/// Why one shape of cartridge would not do.
-enum Failure {
-    /// A larger shape may yet do.
-    RomFull(Diagnostic),
-    Other(Diagnostic),
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub diagnostic: Diagnostic,
+    /// By how many bytes the ROM that is always visible overflows, if that is the fault.
+    /// [`bank_data`] may be able to make that much room.
+    pub excess: Option<u32>,
 }
 
-pub fn link(program: &Program) -> Result<Cartridge, Diagnostic> {
+impl From<Diagnostic> for Box<Error> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(Error { diagnostic, excess: None })
+    }
+}
+
+pub fn link(program: &Program) -> Result<Cartridge, Box<Error>> {
     let mut shape = Shape::smallest(program.mapper);
     loop {
-        match (link_as(program, shape), shape.larger()) {
-            (Ok(cartridge), _) => return Ok(cartridge),
-            (Err(Failure::RomFull(_)), Some(larger)) => shape = larger,
-            (Err(Failure::RomFull(why) | Failure::Other(why)), _) => return Err(why),
+        let selection = select::select(program, shape).map_err(|why| program.explain(&why))?;
+        let larger = shape.larger().filter(|&larger| banks::can_show_songs(&selection, larger));
+        match (link_as(program, selection, shape), larger) {
+            (Err(error), Some(larger)) if error.excess.is_some() => shape = larger,
+            (outcome, _) => return outcome,
         }
     }
 }
 
-fn link_as(program: &Program, shape: Shape) -> Result<Cartridge, Failure> {
-    let fault = |error| Failure::Other(select::diagnose(program, &error));
-    let mut selection = select::select(program, shape).map_err(fault)?;
-    let ram = ram::allocate(&mut selection, program.reserved, shape).map_err(Failure::Other)?;
-    for part in &mut selection.rom {
-        part.section.settle(&selection.symbols).map_err(fault)?;
+fn link_as(
+    program: &Program,
+    mut selection: Selection,
+    shape: Shape,
+) -> Result<Cartridge, Box<Error>> {
+    let fault = |why| program.explain(&why);
+    let Selection { rom, variables, symbols, .. } = &mut selection;
+    for part in rom.iter_mut().chain(variables) {
+        part.section.settle(symbols).map_err(fault)?;
     }
-    let rom = rom::place(selection.rom, shape).map_err(Failure::RomFull)?;
+    let ram = ram::allocate(&mut selection, program.reserved, shape)?;
+    let rom = match shape.mapper {
+        None => rom::place_fixed(selection.rom, shape)?,
+        Some(_) => banks::place(&mut selection, shape)?,
+    };
     Cartridge::new(shape, rom, ram, selection.symbols).map_err(fault)
 }

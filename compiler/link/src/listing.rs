@@ -2,33 +2,32 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result};
+use std::ops::Range;
 
-use msxc_z80::{BinaryOp, Expr, Kind, Symbol};
+use msxc_z80::{BinaryOp, Expr, Line, Section, Symbol};
 
 use crate::Cartridge;
 use crate::cartridge::PADDING;
-use crate::shape::ROM_START;
 
 pub struct Listing<'a>(pub &'a Cartridge);
 
 impl Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        writeln!(f, "; Made by msxc. To assemble: pasmo --bin game.asm game.rom\n")?;
-        self.equates(f)?;
-        writeln!(f, "\n        org {}", Expr::from(ROM_START as u16))?;
-        let mut offset = 0;
-        for (at, part) in &self.0.placed {
-            pad(f, at.offset.saturating_sub(offset))?;
-            offset = offset.max(at.offset + part.section.size());
-            writeln!(f, "\n{}:", part.section.name)?;
-            for (within, line) in part.section.lines_with_offsets() {
-                let here = i32::from(at.address) + within as i32;
-                let mut line = line.clone();
-                line.for_each_expression_mut(|value| *value = self.portable(value, here));
-                line.fmt(f)?;
-            }
+        let Cartridge { shape, budget, .. } = self.0;
+        let Some(mapper) = shape.mapper else {
+            writeln!(f, "; Made by msxc. To assemble: pasmo --bin game.asm game.rom\n")?;
+            return self.bank(f, 0..budget.rom_size);
+        };
+        let last = self.0.banks() - 1;
+        writeln!(f, "; Made by msxc, for the {mapper} mapper. To assemble it, run")?;
+        writeln!(f, ";   pasmo --equ BANK=N --bin game.asm N.bin")?;
+        writeln!(f, "; for each N from 0 to {last}, and join the files in that order.")?;
+        for (number, offsets) in shape.banks(budget.rom_size).enumerate() {
+            writeln!(f, "\n        if BANK = {number}\n")?;
+            self.bank(f, offsets)?;
+            writeln!(f, "\n        endif")?;
         }
-        pad(f, self.0.rom.len() as u32 - offset)
+        Ok(())
     }
 }
 
@@ -37,14 +36,57 @@ fn pad(f: &mut Formatter, size: u32) -> Result {
 }
 
 impl Listing<'_> {
-    /// Every name that ROM uses and does not define, as a plain number.
-    fn equates(&self, f: &mut Formatter) -> Result {
-        let sections = || self.0.placed.iter().map(|(_, part)| &part.section);
+    fn is_banked_data(&self, section: &Section) -> bool {
+        section.far && self.0.shape.mapper.is_some()
+    }
+
+    fn bank(&self, f: &mut Formatter, offsets: Range<u32>) -> Result {
+        let mut inside = Vec::new();
+        for (extent, (at, part)) in self.0.map.sections.iter().zip(&self.0.placed) {
+            let (start, end) = (at.offset.max(offsets.start), (at.offset + extent.size).min(offsets.end));
+            if start < end || offsets.contains(&at.offset) {
+                inside.push((start..end, at.address, &part.section));
+            }
+        }
+        let spelt_out = inside.iter().map(|&(.., section)| section);
+        self.equates(f, spelt_out.filter(|section| !self.is_banked_data(section)))?;
+        writeln!(f, "\n        org {}", Expr::from(self.0.shape.location(offsets.start).address))?;
+        let mut done = offsets.start;
+        for (Range { start, end }, address, section) in inside {
+            pad(f, start.saturating_sub(done))?;
+            done = done.max(end);
+            if self.is_banked_data(section) {
+                let bytes = self.0.rom[start as usize..end as usize].to_vec();
+                write!(f, "\n; {}\n{}", section.name, Line::Raw(bytes))?;
+            } else {
+                self.section(f, section, address)?;
+            }
+        }
+        pad(f, offsets.end - done)
+    }
+
+    fn section(&self, f: &mut Formatter, section: &Section, address: u16) -> Result {
+        writeln!(f, "\n{}:", section.name)?;
+        for (within, line) in section.lines_with_offsets() {
+            let here = i32::from(address) + within as i32;
+            let mut line = line.clone();
+            line.for_each_expression_mut(|value| *value = self.portable(value, here));
+            line.fmt(f)?;
+        }
+        Ok(())
+    }
+
+    /// Every name that these sections use and do not define, as a plain number.
+    fn equates<'a>(
+        &self,
+        f: &mut Formatter,
+        sections: impl Iterator<Item = &'a Section> + Clone,
+    ) -> Result {
         let mut names: BTreeSet<&Symbol> = BTreeSet::new();
-        sections().for_each(|section| section.for_each_reference(|name| _ = names.insert(name)));
-        let variables = self.0.map.sections.iter().filter(|extent| extent.kind == Kind::Variable);
-        names.extend(variables.map(|extent| &extent.name));
-        for label in sections().flat_map(|section| section.label_names()) {
+        for section in sections.clone() {
+            section.for_each_reference(|name| _ = names.insert(name));
+        }
+        for label in sections.flat_map(Section::label_names) {
             names.remove(label);
         }
         for name in names {

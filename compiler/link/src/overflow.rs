@@ -6,7 +6,8 @@ use msxc_source::{Diagnostic, Span};
 
 use crate::ram::RAM_END;
 use crate::select::Part;
-use crate::shape::Shape;
+use crate::shape::{LARGEST_ROM, Shape};
+use crate::{Error, Mapper};
 
 const MOST_NAMED: usize = 6;
 
@@ -28,11 +29,25 @@ fn largest(parts: &[Part], others: &[(&str, u32)]) -> String {
     format!("the largest, in bytes: {}", named.collect::<Vec<_>>().join(", "))
 }
 
-pub fn rom(parts: &[Part], shape: Shape) -> Diagnostic {
+pub fn fixed_rom(parts: &[Part], shape: Shape) -> Box<Error> {
+    let needed = total(parts.iter());
     let message = format!(
-        "out of ROM: {} bytes are needed, and there is room for {}",
-        total(parts.iter()),
+        "out of ROM: {needed} bytes cannot be put in banks, and there is room for {}",
         shape.fixed
+    );
+    let mut hint = largest(parts, &[]);
+    if shape.mapper == Some(Mapper::Ascii16) {
+        hint += "; the other mappers have room for 24576";
+    }
+    let diagnostic = Diagnostic::error(Span::NONE, message).hint(hint);
+    let excess = needed.saturating_sub(shape.fixed.into()).min(LARGEST_ROM.into()) as u32;
+    Box::new(Error { diagnostic, excess: Some(excess) })
+}
+
+pub fn whole_rom(parts: &[Part]) -> Diagnostic {
+    let message = format!(
+        "out of ROM: {} bytes and the gaps between them do not fit the largest cartridge, of 2 MB",
+        total(parts.iter())
     );
     Diagnostic::error(Span::NONE, message).hint(largest(parts, &[]))
 }

@@ -6,7 +6,7 @@ use msxc_source::{Diagnostic, Span};
 use msxc_z80::{Expr, Instruction, Kind, Line, Plain, Reg16, Section};
 
 use crate::select::{Part, Selection};
-use crate::shape::Shape;
+use crate::shape::{FAR_READ, FAR_SEEK, Shape};
 use crate::space::{Demand, Space};
 use crate::{overflow, stack};
 
@@ -18,6 +18,7 @@ const START_OF_32_KB: u32 = 0x8000;
 const LEAST_HEAP: u32 = 512;
 /// The size of the code that copies one run of first values.
 const COPY_SIZE: u32 = 11;
+const LARGEST_NEAR_RUN: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Ram {
@@ -35,14 +36,10 @@ pub fn allocate(
     shape: Shape,
 ) -> Result<Ram, Diagnostic> {
     let mut variables = std::mem::take(&mut selection.variables);
-    for part in &mut variables {
-        let settled = part.section.settle(&selection.symbols);
-        settled.map_err(|error| Diagnostic::error(Span::NONE, error.to_string()))?;
-    }
     variables.sort_by_cached_key(|part| {
         (Demand::of(&part.section).order(), first_values(&part.section).is_empty())
     });
-    let stack = stack::bound(&selection.rom, 0);
+    let stack = stack::bound(&selection.rom, shape);
     let heap = heap_needed(selection);
     let starts = [START_OF_16_KB, START_OF_32_KB];
     let starts = &starts[..if shape.uses_page_2() { 1 } else { 2 }];
@@ -64,7 +61,7 @@ pub fn allocate(
     for (address, part) in &ram.variables {
         selection.symbols.define_labels(&part.section, *address);
     }
-    initialise(&ram.variables, &mut selection.rom);
+    initialise(&ram.variables, &mut selection.rom, shape);
     Ok(ram)
 }
 
@@ -134,7 +131,7 @@ fn first_values(variable: &Section) -> Vec<Line> {
 }
 
 /// Copies runs of first values where the runtime has `hooks first_values`.
-fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>) {
+fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>, shape: Shape) {
     let mut runs: Vec<(Range<u32>, Section)> = Vec::new();
     for (address, Part { section: variable, .. }) in variables {
         let lines = first_values(variable);
@@ -155,14 +152,10 @@ fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>) {
             }
         }
     }
-    let copies = runs.iter().flat_map(|(run, data)| {
-        [
-            Instruction::ld(Reg16::Hl, Expr::from(data.name.clone())),
-            Instruction::ld(Reg16::De, run.start as i32),
-            Instruction::ld(Reg16::Bc, run.len() as i32),
-            Plain::Ldir.into(),
-        ]
-    });
+    for (run, data) in &mut runs {
+        data.far = shape.mapper.is_some() && run.len() > LARGEST_NEAR_RUN;
+    }
+    let copies = runs.iter().flat_map(|(run, data)| copy(data, run));
     let marker = Line::Hooks("first_values".into());
     for Part { section, .. } in rom.iter_mut() {
         if let Some(index) = section.lines.iter().position(|line| *line == marker) {
@@ -170,4 +163,18 @@ fn initialise(variables: &[(u16, Part)], rom: &mut Vec<Part>) {
         }
     }
     rom.extend(runs.into_iter().map(|(_, section)| Part { section, is_compiled: true }));
+}
+
+fn copy(data: &Section, to: &Range<u32>) -> Vec<Instruction> {
+    let call = |name| Instruction::Call(None, Expr::symbol(name));
+    let mut code = vec![Instruction::ld(Reg16::Hl, data.name.clone())];
+    if data.far {
+        code.extend([Instruction::ld(Reg16::De, 0), call(FAR_SEEK)]);
+    }
+    code.extend([
+        Instruction::ld(Reg16::De, to.start as i32),
+        Instruction::ld(Reg16::Bc, to.len() as i32),
+        if data.far { call(FAR_READ) } else { Plain::Ldir.into() },
+    ]);
+    code
 }

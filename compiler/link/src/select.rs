@@ -11,6 +11,7 @@ use crate::Program;
 use crate::shape::Shape;
 
 pub const HEADER: &str = "cartridge_header";
+pub const START: &str = "cartridge_start";
 pub const INTERRUPT: &str = "interrupt_handler";
 /// With its number, the file name of a piece of the program's own assembly.
 const OWN_ASSEMBLY: &str = "assembly ";
@@ -30,14 +31,16 @@ pub struct Selection {
     pub referenced: FxHashSet<Symbol>,
 }
 
-pub fn diagnose(program: &Program, error: &Error) -> Diagnostic {
-    let own = error.origin.as_ref().and_then(|origin| {
-        let number: usize = origin.file.strip_prefix(OWN_ASSEMBLY)?.parse().ok()?;
-        Some(program.assembly.get(number)?.1)
-    });
-    match own {
-        Some(span) => Diagnostic::error(span, &error.message),
-        None => Diagnostic::error(Span::NONE, error.to_string()),
+impl Program<'_> {
+    pub(crate) fn explain(&self, error: &Error) -> Box<crate::Error> {
+        let own = error.origin.as_ref().and_then(|origin| {
+            let number: usize = origin.file.strip_prefix(OWN_ASSEMBLY)?.parse().ok()?;
+            Some(self.assembly.get(number)?.1)
+        });
+        match own {
+            Some(span) => Diagnostic::error(span, &error.message).into(),
+            None => Diagnostic::error(Span::NONE, error.to_string()).into(),
+        }
     }
 }
 
@@ -56,7 +59,8 @@ pub fn select(program: &Program, shape: Shape) -> Result<Selection, Error> {
     let outline = Outline::read(&files, &constants)?;
 
     let mut search = Search::new(&program.sections, &outline);
-    search.follow([HEADER.into()].into_iter().chain(program.keep.iter().cloned()).collect())?;
+    let roots = [HEADER].into_iter().chain(shape.routines().iter().copied()).map(Symbol::from);
+    search.follow(roots.chain(program.keep.iter().cloned()).collect())?;
     while let Some(hook) = search.next_hook() {
         let references = search.take(hook)?;
         search.follow(references)?;

@@ -10,8 +10,9 @@ const PAGE: u32 = 256;
 #[derive(Clone, Copy, Debug)]
 pub struct Demand {
     pub size: u32,
-    align: u32,
-    within_page: bool,
+    pub align: u32,
+    /// It must not span a multiple of this.
+    pub boundary: Option<u32>,
     address: Option<u32>,
 }
 
@@ -20,24 +21,39 @@ impl Demand {
         Self {
             size: section.size(),
             align: section.align.max(1).into(),
-            within_page: section.within_page,
+            boundary: section.within_page.then_some(PAGE),
             address: section.address.map(u32::from),
         }
     }
 
     pub fn anywhere(size: u32) -> Self {
-        Self { size, align: 1, within_page: false, address: None }
+        Self { size, align: 1, boundary: None, address: None }
     }
 
     /// The fussiest sort first, so that the others fill the gaps they leave.
     pub fn order(self) -> impl Ord {
-        let fussy_size = if self.align > 1 || self.within_page { self.size } else { 0 };
+        let fussy_size = if self.align > 1 || self.boundary.is_some() { self.size } else { 0 };
         std::cmp::Reverse((self.address.is_some(), self.align, fussy_size))
     }
 
-    fn allows(self, start: u32) -> bool {
-        let crosses = start % PAGE + self.size > PAGE;
-        start.is_multiple_of(self.align) && !(self.within_page && crosses)
+    fn allows(self, start: u32, free: &Range<u32>) -> bool {
+        let crosses = self.boundary.is_some_and(|boundary| start % boundary + self.size > boundary);
+        free.start <= start && start + self.size <= free.end && !crosses
+    }
+
+    fn lowest_in(self, free: &Range<u32>) -> Option<u32> {
+        let after = |step: u32| free.start.next_multiple_of(step).next_multiple_of(self.align);
+        let starts = match self.address {
+            Some(address) => [Some(address), None],
+            None => [Some(after(1)), self.boundary.map(after)],
+        };
+        starts.into_iter().flatten().find(|&start| self.allows(start, free))
+    }
+
+    fn highest_in(self, free: &Range<u32>) -> Option<u32> {
+        let before = |step: u32| (free.end / step * step).checked_sub(self.size);
+        let starts = [before(1), self.boundary.and_then(before)].into_iter().flatten();
+        starts.map(|start| start / self.align * self.align).find(|&start| self.allows(start, free))
     }
 }
 
@@ -64,22 +80,14 @@ impl Space {
     }
 
     pub fn take_lowest(&mut self, demand: Demand) -> Option<u32> {
-        let start = self.starts(demand).next()?;
+        let start = self.0.iter().find_map(|free| demand.lowest_in(free))?;
         self.remove(start..start + demand.size);
         Some(start)
     }
 
     pub fn take_highest(&mut self, demand: Demand) -> Option<u32> {
-        let start = self.starts(demand).next_back()?;
+        let start = self.0.iter().rev().find_map(|free| demand.highest_in(free))?;
         self.remove(start..start + demand.size);
         Some(start)
-    }
-
-    fn starts(&self, demand: Demand) -> impl DoubleEndedIterator<Item = u32> {
-        let (least, most) = demand.address.map_or((0, u32::MAX), |address| (address, address));
-        let roomy = self.0.iter().filter(move |range| range.len() as u32 >= demand.size);
-        roomy
-            .flat_map(move |range| range.start.max(least)..=(range.end - demand.size).min(most))
-            .filter(move |&start| demand.allows(start))
     }
 }

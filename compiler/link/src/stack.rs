@@ -4,12 +4,15 @@ use msxc_z80::{Expr, Flow, Instruction, Kind, Line, Section, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::select::{HEADER, INTERRUPT, Part};
+use crate::shape::Shape;
 
 /// For code that we cannot see: the BIOS, or whatever `jp (hl)` reaches.
 const UNSEEN_CODE: u32 = 64;
 /// For loops that push and routines that call themselves, which the walk counts once.
 const MARGIN: u32 = 32;
 const RETURN_ADDRESS: u32 = 2;
+/// The bank to go back to, and the address of the code that does it.
+const BANKED_CALL: u32 = 4;
 /// Calls nested deeper than this are given up as needing more than any RAM.
 const DEEPEST_NESTING: usize = 500;
 
@@ -21,8 +24,7 @@ struct Walk<'a> {
     nesting: usize,
 }
 
-/// `call_overhead` is what a call may push besides its return address.
-pub fn bound(rom: &[Part], call_overhead: u32) -> u32 {
+pub fn bound(rom: &[Part], shape: Shape) -> u32 {
     let mut labels = FxHashMap::default();
     for Part { section, .. } in rom {
         labels.insert(&section.name, (section, 0));
@@ -33,7 +35,7 @@ pub fn bound(rom: &[Part], call_overhead: u32) -> u32 {
         }
     }
     let roots = [HEADER, INTERRUPT].map(Symbol::from);
-    let call_size = RETURN_ADDRESS + call_overhead;
+    let call_size = RETURN_ADDRESS + shape.mapper.map_or(0, |_| BANKED_CALL);
     let mut walk = Walk { labels, depths: FxHashMap::default(), call_size, nesting: 0 };
     roots.iter().map(|root| walk.depth_from(root)).sum::<u32>() + RETURN_ADDRESS + MARGIN
 }

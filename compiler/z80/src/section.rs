@@ -46,6 +46,8 @@ pub struct Section {
     /// All of its addresses must share their high byte.
     pub within_page: bool,
     pub address: Option<u16>,
+    /// Data that may be put in a bank, in which case its name stands for a handle.
+    pub far: bool,
     pub lines: Vec<Line>,
     pub origin: Option<Origin>,
 }
@@ -99,7 +101,7 @@ impl From<Instruction> for Line {
 impl Section {
     pub fn new(name: impl Into<Symbol>, kind: Kind, lines: Vec<Line>) -> Self {
         let name = name.into();
-        Self { name, kind, align: 1, within_page: false, address: None, lines, origin: None }
+        Self { name, kind, align: 1, within_page: false, address: None, far: false, lines, origin: None }
     }
 
     /// RAM that starts as zeros.

@@ -37,6 +37,14 @@ routine cartridge_start noreturn
         ld h,80h
         call bios_enable_slot
     endif
+    if mapper_at_6000h
+        ld a,1
+        ld (mapper_at_6000h),a
+    endif
+    if window_size = 2000h
+        inc a
+        ld (mapper_at_8000h),a
+    endif
         ld hl,variables_start
         ld de,variables_start+1
         ld bc,variables_end-variables_start-1

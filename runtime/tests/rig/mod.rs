@@ -74,7 +74,7 @@ impl Setup<'_> {
             mapper: self.mapper,
             ..Program::default()
         };
-        msxc_link::link(&program).unwrap_or_else(|why| panic!("{}: {:?}", why.message, why.hint))
+        msxc_link::link(&program).unwrap_or_else(|why| panic!("{:?}", why.diagnostic))
     }
 
     /// Runs up to the first instruction of `main`.

@@ -208,6 +208,8 @@ impl<'a, 'r> Reader<'a, 'r> {
                 section.address = Some(self.constant(cursor, 0)?);
             } else if cursor.eat("within_page") {
                 section.within_page = true;
+            } else if word == "data" && cursor.eat("far") {
+                section.far = true;
             } else if word == "variable" && section.lines.is_empty() && !cursor.at_end() {
                 section.push(Line::Space { size: cursor.expression()?, fill: 0 });
             } else {
