@@ -28,7 +28,9 @@ pub fn can_show_songs(selection: &Selection, shape: Shape) -> bool {
     let is_too_long = |part: &Part| {
         part.section.far && (shape.window() + 1..=LARGEST_SONG).contains(&part.section.size())
     };
-    shape.mapper.is_none() || !reads_from_window(selection) || !selection.rom.iter().any(is_too_long)
+    shape.mapper.is_none()
+        || !reads_from_window(selection)
+        || !selection.rom.iter().any(is_too_long)
 }
 
 #[derive(Default)]

@@ -93,7 +93,8 @@ impl Cartridge {
             let at = shape.location(rom.len() as u32);
             rom.extend(&votes);
             let section = Section::new("mapper_votes", Kind::Data, vec![Line::Raw(votes)]);
-            placed.push((at, Part { section: Section { far: true, ..section }, is_compiled: false }));
+            placed
+                .push((at, Part { section: Section { far: true, ..section }, is_compiled: false }));
         }
         let rom_size = shape.padded(rom.len() as u32);
         rom.resize(rom_size as usize, PADDING);

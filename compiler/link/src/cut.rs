@@ -35,7 +35,8 @@ pub fn cut(function: Section, room: u32, owners: &Owners) -> Option<Vec<Piece>> 
         let lines = function.lines[start..end].to_vec();
         let mut section = Section { name: name_of(pieces.len()), lines, ..header.clone() };
         let last = section.lines.last().and_then(Line::as_instruction);
-        let stops = last.is_some_and(|last| matches!(last.effects().flow, Flow::Jump | Flow::Return));
+        let stops =
+            last.is_some_and(|last| matches!(last.effects().flow, Flow::Jump | Flow::Return));
         if end < function.lines.len() && !stops {
             section.push(Instruction::Jp(None, name_of(pieces.len() + 1).into()));
         }
@@ -91,8 +92,11 @@ fn is_data(line: &Line) -> bool {
 fn harm_of_cuts(function: &Section) -> Vec<Option<u64>> {
     const TIGHTEST_LOOP: i64 = 1 << 20;
     let lines = &function.lines;
-    let labels: FxHashMap<&Symbol, usize> =
-        lines.iter().enumerate().filter_map(|(index, line)| Some((line.as_label()?, index))).collect();
+    let labels: FxHashMap<&Symbol, usize> = lines
+        .iter()
+        .enumerate()
+        .filter_map(|(index, line)| Some((line.as_label()?, index)))
+        .collect();
     // Both hold differences from the line before.
     let (mut loops, mut ties) = (vec![0; lines.len() + 1], vec![0; lines.len() + 1]);
     let span = |steps: &mut [i64], first: usize, last: usize, amount: i64| {

@@ -33,8 +33,11 @@ pub fn bank_data(module: &mut Module, routines: &Routines, excess: u32) -> bool 
     };
     let readers = [("far_byte", Some(Effect::Pure)), ("far_word", Some(Effect::Pure))];
     let copiers = [FAR_SEEK, FAR_READ, "far_send"].map(|name| (name, None));
-    let callees: Vec<_> =
-        readers.into_iter().chain(copiers).filter_map(|(name, effect)| callee(name, effect)).collect();
+    let callees: Vec<_> = readers
+        .into_iter()
+        .chain(copiers)
+        .filter_map(|(name, effect)| callee(name, effect))
+        .collect();
     let &[byte, word, seek, read, send] = &callees[..] else { return false };
     let elements: Table<GlobalId, Type> = module.globals.values().map(|it| it.element).collect();
     for function in module.functions.values_mut() {
@@ -127,7 +130,9 @@ impl Far<'_> {
 
     fn instruction(&self, Instruction { op, results, .. }: Instruction, output: &mut Output) {
         let (source, element) = match op.place_read() {
-            Some(Place::Element { global, index, offset }) if let Some(element) = self.moved[global] => {
+            Some(Place::Element { global, index, offset })
+                if let Some(element) = self.moved[global] =>
+            {
                 (vec![Operand::Address(global, 0), output.offset(index, offset, element)], element)
             }
             _ => return output.push(op, results),

@@ -43,7 +43,8 @@ impl Listing<'_> {
     fn bank(&self, f: &mut Formatter, offsets: Range<u32>) -> Result {
         let mut inside = Vec::new();
         for (extent, (at, part)) in self.0.map.sections.iter().zip(&self.0.placed) {
-            let (start, end) = (at.offset.max(offsets.start), (at.offset + extent.size).min(offsets.end));
+            let (start, end) =
+                (at.offset.max(offsets.start), (at.offset + extent.size).min(offsets.end));
             if start < end || offsets.contains(&at.offset) {
                 inside.push((start..end, at.address, &part.section));
             }

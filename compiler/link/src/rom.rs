@@ -1,10 +1,10 @@
 //! Gives the sections of ROM their addresses.
 
-use crate::{Error, Location};
 use crate::overflow;
 use crate::select::{Part, START};
 use crate::shape::Shape;
 use crate::space::{Demand, Space};
+use crate::{Error, Location};
 
 /// Keeps the sections in their order where that fits, since it reads best.
 fn pack(parts: &[Part], space: &Space) -> Option<Vec<u32>> {
@@ -29,7 +29,8 @@ fn pack(parts: &[Part], space: &Space) -> Option<Vec<u32>> {
 /// `None` if they do not fit the `size` bytes that start at `first`.
 pub fn locate(parts: &[Part], first: Location, size: u32) -> Option<Vec<Location>> {
     let start = u32::from(first.address);
-    let at = |address: u32| Location { address: address as u16, offset: first.offset + address - start };
+    let at =
+        |address: u32| Location { address: address as u16, offset: first.offset + address - start };
     Some(pack(parts, &Space::new(start..start + size))?.into_iter().map(at).collect())
 }
 

@@ -117,17 +117,16 @@ impl Shape {
     }
 
     pub fn location(self, offset: u32) -> Location {
-        let shown = offset.checked_sub(self.fixed).map_or(offset, |beyond| {
-            self.fixed + beyond % self.window()
-        });
+        let shown = offset
+            .checked_sub(self.fixed)
+            .map_or(offset, |beyond| self.fixed + beyond % self.window());
         Location { address: (ROM_START + shown) as u16, offset }
     }
 
     /// The parts of a file of this size, the fixed one first.
     pub fn banks(self, size: u32) -> impl Iterator<Item = Range<u32>> {
-        let later = move |bank: &Range<u32>| {
-            (bank.end < size).then(|| bank.end..bank.end + self.window())
-        };
+        let later =
+            move |bank: &Range<u32>| (bank.end < size).then(|| bank.end..bank.end + self.window());
         std::iter::successors(Some(0..self.fixed), later)
     }
 

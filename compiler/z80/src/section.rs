@@ -101,7 +101,16 @@ impl From<Instruction> for Line {
 impl Section {
     pub fn new(name: impl Into<Symbol>, kind: Kind, lines: Vec<Line>) -> Self {
         let name = name.into();
-        Self { name, kind, align: 1, within_page: false, address: None, far: false, lines, origin: None }
+        Self {
+            name,
+            kind,
+            align: 1,
+            within_page: false,
+            address: None,
+            far: false,
+            lines,
+            origin: None,
+        }
     }
 
     /// RAM that starts as zeros.
