@@ -56,7 +56,7 @@ fn maze_of_code() -> (Vec<Section>, u16) {
     for function in 0..80 {
         let name = if function == 79 { "all".into() } else { format!("f{function}") };
         writeln!(text, "routine {name}").unwrap();
-        let steps = if [0, 40, 79].contains(&function) { 1500 } else { random.usize(1..60) };
+        let steps = if [0, 40, 79].contains(&function) { 2600 } else { random.usize(1..60) };
         let mut order: Vec<_> = (0..steps).collect();
         random.shuffle(&mut order[steps / 2..]);
         let (mut bodies, mut sum) = (vec![String::new(); steps], 0_u16);

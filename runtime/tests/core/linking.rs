@@ -1,7 +1,7 @@
 #![expect(clippy::disallowed_methods, reason = "runs pasmo")]
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use msxc_emu::{Config, Ram};
@@ -29,14 +29,17 @@ fn all_of_the_runtime_parses_and_no_name_is_defined_twice() {
         constants.define("banked".into(), banked);
         constants.define("window_size".into(), 0x4000 * banked);
         let outline = Outline::read(ASSEMBLY, &constants).unwrap();
-        let mut owners = BTreeMap::new();
+        let (mut seen, mut twice) = (BTreeSet::new(), Vec::new());
         for draft in &outline.drafts {
             let section = draft.parse(&outline.equates).unwrap();
             for name in section.label_names() {
-                assert_eq!(outline.equates.definition(name.as_str()), None, "{name}");
-                assert_eq!(owners.insert(name.clone(), section.origin.clone()), None, "{name}");
+                let is_equate = outline.equates.definition(name.as_str()).is_some();
+                if !seen.insert(name.clone()) || is_equate {
+                    twice.push(name.clone());
+                }
             }
         }
+        assert_eq!(twice, []);
     }
 }
 
@@ -192,7 +195,7 @@ fn the_listing_reassembles_bank_by_bank() {
 fn the_listing_of_every_routine_reassembles() {
     let signatures = msxc_runtime::signatures().unwrap();
     let names: Vec<_> = signatures.keys().map(String::as_str).collect();
-    let assembly = "wide equ 3579545\ndata sums\n dw wide / 440, (0-wide) >> 8, -1 < sums";
+    let assembly = "routine basic_error\n ret\nwide equ 3579545\ndata sums\n dw wide / 440, (0-wide) >> 8, -1 < sums";
     for keep in names.chunks(60) {
         let cartridge = Setup { keep, assembly, ..Setup::default() }.link();
         assert!(reassemble(&cartridge) == cartridge.rom, "{keep:?}");

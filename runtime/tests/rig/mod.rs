@@ -128,7 +128,13 @@ impl Rig {
     }
 
     fn run_to_address(&mut self, addresses: &[u16]) -> usize {
-        addresses.iter().for_each(|&address| self.machine.break_at(address));
+        for &address in addresses {
+            // Page 2 is not the cartridge's until it has booted.
+            match address {
+                0x4000..0xC000 => self.machine.break_in_rom(usize::from(address) - 0x4000),
+                _ => self.machine.break_at(address),
+            }
+        }
         let limit = self.machine.cycles() + PATIENCE;
         loop {
             let stop = self.machine.run_until(limit);

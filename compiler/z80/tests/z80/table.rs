@@ -75,6 +75,8 @@ fn each_encoding_is_distinct_and_disassembles_to_its_instruction() {
 fn random_state(random: &mut fastrand::Rng) -> State {
     // Counters near zero end loops. No pointer comes near the code.
     let mut state: State = std::array::from_fn(|_| random.u8(0x20..));
+    // Two bits of f mean nothing.
+    state[1] &= 0xD7;
     if random.bool() {
         (state[2], state[3]) = (random.u8(..2), 1);
     }
