@@ -5,7 +5,7 @@ mod listing;
 
 use msxc_codegen::{DebugInfo, Generated};
 use msxc_ir::Module;
-use msxc_link::{Cartridge, Program};
+use msxc_link::{Cartridge, Error, Program, bank_data};
 use msxc_runtime::Signatures;
 use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources};
 
@@ -59,9 +59,25 @@ pub fn compile(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Build> {
-    let mut module = translate(input, options, sources, diagnostics)?;
-    msxc_optimise::optimise(&mut module, &mut |_, _| {});
-    assemble(module, options, sources).map_err(|why| diagnostics.push(why)).ok()
+    let module = translate(input, options, sources, diagnostics)?;
+    build(module, options, sources).map_err(|why| diagnostics.push(why)).ok()
+}
+
+/// Optimises and assembles, moving arrays into banks until the rest of the ROM fits.
+pub fn build(
+    mut module: Module,
+    options: &Options,
+    sources: &Sources,
+) -> Result<Build, Diagnostic> {
+    loop {
+        let mut optimised = module.clone();
+        msxc_optimise::optimise(&mut optimised, &mut |_, _| {});
+        let routines = || msxc_runtime::routines(runtime_signatures());
+        match assemble(optimised, options, sources) {
+            Err(why) if why.excess.is_some_and(|by| bank_data(&mut module, &routines(), by)) => {}
+            outcome => return outcome.map_err(|why| why.diagnostic),
+        }
+    }
 }
 
 /// The front half: source to unoptimised IR.
@@ -85,7 +101,7 @@ pub fn translate(
 }
 
 /// The back half: IR, optimised or not, to a cartridge.
-pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Diagnostic> {
+pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Box<Error>> {
     let signatures = signatures(&module)?;
     let link = |spare_ram| {
         let Generated { sections, debug } =
@@ -106,7 +122,10 @@ pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<
         };
         msxc_link::link(&program).map(|cartridge| (cartridge, debug))
     };
-    let (cartridge, debug) = link(spare_ram(&module)).or_else(|_| link(0))?;
+    let (cartridge, debug) = match link(spare_ram(&module)) {
+        Err(why) if why.excess.is_none() => link(0)?,
+        outcome => outcome?,
+    };
     Ok(Build { cartridge, debug, module })
 }
 

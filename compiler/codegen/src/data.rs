@@ -145,6 +145,7 @@ pub fn sections(module: &Module, placements: &Table<GlobalId, Placement>) -> Vec
             let mut section = Section::new(symbol.clone(), kind, lines(contents, size, placements));
             section.align = if *paging == Paging::Aligned { PAGE as u16 } else { 1 };
             section.within_page = *paging == Paging::InPage;
+            section.far = global.far;
             sections.push(section);
         };
         match &layout.high_bytes {

@@ -27,10 +27,7 @@ pub fn members() -> Vec<(RegSet, usize, u8)> {
         (RegSet::SIGN, 0x80),
     ];
     let flags = flags.map(|(flag, mask)| (flag, 1, mask));
-    whole
-        .map(|(register, index)| (register, index, 0xFF))
-        .chain(flags)
-        .collect()
+    whole.map(|(register, index)| (register, index, 0xFF)).chain(flags).collect()
 }
 
 #[derive(Default)]
