@@ -175,3 +175,17 @@ decimal_round:
         ret
 .done:  ld l,low number_result
         ret
+
+; hl = de times the BCD byte a. Keeps de.
+routine bcd_multiply
+        ld c,a
+        and 0F0h
+        rrca
+        rrca
+        ld b,a
+        rrca
+        add a,b
+        ld b,a
+        ld a,c
+        sub b
+        jp multiply_16_8

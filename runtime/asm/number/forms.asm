@@ -22,8 +22,6 @@ data number_one
 data number_minus_one
         db 0
         dw -1
-data number_half
-        db 40h,50h,0,0,0,0,0,0
 
 routine number_overflow noreturn
         ld e,6

@@ -73,8 +73,18 @@ entry integer_multiply in(hl, de) out(hl) novideo
     endm
         pop bc
         dec a
-        jr z,.two_digits
-        push af
+        jr nz,.fill
+        ld hl,decimal_multiplier
+        rrd
+        ld e,(hl)
+        rld
+        ld a,(hl)
+        and 0Fh
+        add a,e
+        cp 10
+        jr c,.two_digits
+        xor a
+.fill:  push af
         call multiples_fill
         ld hl,digits_add_end
         call digits_entry
@@ -133,7 +143,7 @@ entry integer_multiply in(hl, de) out(hl) novideo
         pop bc
         ret
 
-; For one byte, adding again and again is quicker than filling the rows.
+; For one byte of small digits, adding again and again is quicker than filling the rows.
 .two_digits:
         ld hl,digits_add_end
         call digits_entry

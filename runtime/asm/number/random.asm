@@ -104,14 +104,14 @@ routine random_below in(hl) out(hl) novideo
         ; With four digits of the state, the product is too small by less than e ten-thousandths.
         push de
         ld a,(random_state+1)
-        call .scaled
+        call bcd_multiply
         ld c,100
         call divide_16_8
         pop de
         push de
         push hl
         ld a,(random_state)
-        call .scaled
+        call bcd_multiply
         pop bc
         add hl,bc
         ld c,100
@@ -126,16 +126,3 @@ routine random_below in(hl) out(hl) novideo
         call number_operand
         call number_multiply
         jp number_to_integer
-; hl = de times the BCD byte a.
-.scaled:
-        ld c,a
-        and 0F0h
-        rrca
-        rrca
-        ld b,a
-        rrca
-        add a,b
-        ld b,a
-        ld a,c
-        sub b
-        jp multiply_16_8

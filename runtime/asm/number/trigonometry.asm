@@ -126,51 +126,100 @@ routine turn_sine
         pop af
         jp curve_to_number
 
-routine number_atn in(hl) out(hl) novideo
+; ATN(hl / de), with one division however steep the slope is.
+routine number_atn_ratio in(hl, de) out(hl) novideo
+        call decimal_operands
+        ld a,(de)
+        add a,a
+        jp z,division_by_zero
+        ld c,a
+        ld a,(hl)
+        add a,a
+        cp c
+        jr nz,.ordered
+        push hl
+        push de
+        inc hl
+        inc de
+        ex de,hl
+        ld b,7
+        call bytes_order
+        pop de
+        pop hl
+.ordered:
+        jr nc,.steep
+        call number_divide
+entry number_atn in(hl) out(hl) novideo
         call decimal_operand
         ld a,(hl)
         and 7Fh
         cp number_bias-1
         ld de,.terms
         jp c,number_odd_series
-        ld b,(hl)
-        push bc
-        ld de,number_half
         cp number_bias+1
+        ld de,.one
         jr nc,.steep
-        call number_multiply
-        call .half_tangent
-        jr .signed
-.steep: ex de,hl
+        ld a,(hl)
+        push af
+        call .gentle
+        pop af
+        jp curve_to_number
+
+        ; A right angle less the angle of de / hl.
+.steep: ld a,(de)
+        xor (hl)
+        push af
+        ex de,hl
         call number_divide
         call decimal_operand
-        call .half_tangent
-        ld de,curve_value+7
-        ld hl,.right_angle+7
+        call .gentle
+        ld hl,curve_value+7
+        ld de,.right_angle+7
         ld b,8
         or a
-.byte:  ld a,(hl)
-        ex de,hl
+.byte:  ld a,(de)
         sbc a,(hl)
         daa
         ld (hl),a
-        ex de,hl
-        dec hl
-        dec e
+        dec de
+        dec l
         djnz .byte
-.signed:
         pop af
         jp curve_to_number
-.half_tangent:
+
+; curve_value = the angle of the slope hl, whose size is at most 1. The table wants half of that.
+.gentle:
         call curve_fraction
+        ld a,c
+        and 7Fh
+        cp number_bias+1
+        ccf
+        ld hl,curve_argument
+        ld b,8
+.halve: ld a,(hl)
+        rra
+        rr c
+        or a
+        jp p,.low_digit
+        sub 30h
+.low_digit:
+        bit 3,a
+        jr z,.halved
+        sub 3
+.halved:
+        ld (hl),a
+        inc l
+        rl c
+        djnz .halve
         ld hl,arctangent_curve
         jp curve_evaluate
+.one:   db 41h,10h,0,0,0,0,0,0
 .terms: db 40h,20h,0,0,0,0,0,0
         db 0C0h,33h,33h,33h,33h,33h,33h,33h
 .right_angle:
         db 15h,70h,79h,63h,26h,79h,48h,97h
 
-; The number worth curve_value, negative if bit 7 of a is set, and small if it is 0 or 1.
+; The number worth curve_value, negative if bit 7 of a is set.
 routine curve_to_number
         and 80h
         or number_bias+1
@@ -185,30 +234,18 @@ routine curve_to_number
     endm
         or a
         jp z,number_zero
-        call decimal_normalise
-        bit 0,(hl)
-        ret z
-        jp number_shrink
+        jp decimal_normalise
 
-; curve_value = the value at curve_argument of the table hl. About 17,000 cycles.
+; curve_value = the value at curve_argument of the table hl. About 20,000 cycles.
 ;
 ; A row is a byte of flags, then the sizes of the coefficients from the highest power down, of 3 to
 ; 8 bytes. From bit 0, a flag is set where a coefficient's sign differs from the one before.
 curve_row_size equ 34
 routine curve_evaluate
-        push hl
         ld a,(curve_argument)
-        ld c,a
-        and 0F0h
-        rrca
-        rrca
-        ld b,a
-        rrca
-        add a,b
-        neg
-        add a,c
         ld de,curve_row_size
-        call multiply_16_8
+        push hl
+        call bcd_multiply
         pop de
         add hl,de
         push hl
@@ -235,54 +272,58 @@ routine curve_evaluate
         ld iyl,a
         inc hl
         ld de,curve_value+5
-        ld bc,3
-        ldir
-        ld c,3
-.step:  push hl
-        call .multiply
-        pop hl
-        ; The next coefficient is one byte longer than the value was.
-        inc c
-        ld de,curve_value+8
-        ld a,e
-        sub c
-        ld e,a
-        push bc
-        ldir
-        pop bc
+        ldi
+        ldi
+        ldi
+        ; Horner's rule, on a value that is a byte longer at each step.
+    rept 5,step
         push hl
+        ld b,step+3
+        call .high_digits
+        ld hl,curve_product+4-step
+        xor a
+        call digits_right+(4-step)*digits_shift_step
+        ld b,step+3
+        call .low_digits
+        pop hl
+        ld e,low (curve_value+4-step)
+        ld c,step+4
+        ld ix,(4-step)*digits_sum_step
+        call .combine
+    endm
+        ret
+
+; curve_value = the c bytes at hl, plus or minus curve_product. ix skips that much of the loop.
+.combine:
+        ld d,high curve_value
+        ld a,c
+        ldir
+        push hl
+        ld b,a
         ld a,iyl
         rra
         ld iyl,a
-        ld hl,digits_add_end
-        jr nc,.combine
-        ld hl,digits_subtract_end
-.combine:
-        dec c
-        call digits_entry
-        inc c
+        ld de,digits_add
+        jr nc,.chosen
+        ld de,digits_subtract
+.chosen:
+        add ix,de
         ld de,curve_value+7
         ld hl,curve_product+7
-        or a
         call digits_enter
-        call c,.changed_sign
-        pop hl
-        bit 3,c
-        jr z,.step
-        ret
-
-.changed_sign:
+        jr nc,.combined
         ld hl,curve_value+7
-        ld b,c
         call digits_negate
         ld a,iyl
         xor 1
         ld iyl,a
+.combined:
+        pop hl
         ret
 
-; curve_product = the last c bytes of curve_value times the place, less the digits below the last.
-; Starting from 35 makes up for what those would have carried. b = 0.
-.multiply:
+; curve_product = the place times the high digits of curve_value's last b bytes, less what falls
+; below its last byte. Starting from 35 makes up for what that would have carried.
+.high_digits:
         ld hl,0
         ld (curve_product),hl
         ld (curve_product+2),hl
@@ -291,13 +332,23 @@ routine curve_evaluate
         ld (curve_product+6),hl
         ld d,high curve_product
         ld h,high digit_multiples
-        ld b,c
-        call .high_digits
-        ld hl,curve_product
-        xor a
-        call digits_right
+    rept 7,place
+        ld a,(curve_value+7-place)
+        and 0F0h
+        jr z,.high_done
+        rrca
+        add a,low (digit_multiples+place+1)
+        ld l,a
+        ld e,low (curve_product+7)
+        call digits_add_end-(place+2)*digits_sum_step
+.high_done:
+        dec b
+        ret z
+    endm
+
+; Adds the same for the low digits.
+.low_digits:
         ld h,high digit_multiples
-        ld b,c
     rept 7,place
         ld a,(curve_value+7-place)
         and 0Fh
@@ -309,18 +360,6 @@ routine curve_evaluate
         ld e,low (curve_product+7)
         call digits_add_end-(place+1)*digits_sum_step
         call c,digits_carry
-        dec b
-        ret z
-    endm
-.high_digits:
-    rept 7,place
-        ld a,(curve_value+7-place)
-        and 0F0h
-        rrca
-        add a,low (digit_multiples+place+1)
-        ld l,a
-        ld e,low (curve_product+7)
-        call digits_add_end-(place+2)*digits_sum_step
         dec b
         ret z
     endm

@@ -26,6 +26,9 @@ fn roots_logarithms_and_powers_have_twelve_digits() {
         let (root, angle) = (x.to_f64().sqrt(), x.to_f64().atan());
         assert_close(&mut bench, "number_sqr", &[x], root, root / 9.0);
         assert_close(&mut bench, "number_atn", &[-x], -angle, angle);
+        let run = between(&mut random, -3.0, 3.0).multiply(x.min(1000.into())).unwrap();
+        let angle = (x.to_f64() / run.to_f64()).atan();
+        assert_close(&mut bench, "number_atn_ratio", &[x, run], angle, angle);
         let near_one = Decimal::ONE.add(x.min(number(".5"))).unwrap();
         for x in [x, near_one] {
             let less_one = x.subtract(Decimal::ONE).unwrap().to_f64();
@@ -76,6 +79,9 @@ fn exact_answers_are_exact_and_bad_arguments_fail() {
         ("number_tan", "0", Ok("0")),
         ("number_atn", "1", Ok(".78539816339745")),
         ("number_atn", "-9E62", Ok("-1.5707963267949")),
+        ("number_atn_ratio", "-7 7", Ok("-.78539816339745")),
+        ("number_atn_ratio", "0 7", Ok("0")),
+        ("number_atn_ratio", "7 0", Err(11)),
         ("number_log", "1", Ok("0")),
         ("number_log", "10", Ok("2.302585092994")),
         ("number_log", "0", Err(5)),
