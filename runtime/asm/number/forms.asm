@@ -16,7 +16,7 @@ variable number_second 3
 
 data number_nought
         db 0,0,0
-data number_one
+data number_unity
         db 0
         dw 1
 data number_minus_one

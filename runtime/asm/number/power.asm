@@ -24,7 +24,7 @@ routine number_power in(hl, de) out(hl) novideo
         jp number_zero
         ; The logarithm is multiplied by the exponent while it is still wide.
 .positive:
-        ld de,number_one
+        ld de,number_unity
         call number_compare
         or a
         ld hl,power_base
@@ -83,10 +83,10 @@ routine power_by_squares
         call number_sign
         jp z,number_overflow
         ex de,hl
-        ld hl,number_one
+        ld hl,number_unity
         jp number_divide
 .size:  push hl
-        ld hl,number_one
+        ld hl,number_unity
         jr .keep
 .bit:   push hl
         ld hl,power_base
