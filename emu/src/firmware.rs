@@ -41,7 +41,8 @@ pub fn font() -> &'static [u8; 2048] {
     FONT
 }
 
-pub(crate) fn system_rom(config: &Config) -> Result<Vec<u8>, LoadError> {
+/// What a machine has in slot 0, with its locale byte set to the machine's rate.
+pub fn system_rom(config: &Config) -> Result<Vec<u8>, LoadError> {
     let mut rom = match &config.bios {
         Some(bios) if [SIZE / 2, SIZE].contains(&bios.len()) => bios.clone(),
         Some(bios) => return Err(LoadError::BiosSize(bios.len())),

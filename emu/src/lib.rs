@@ -20,7 +20,7 @@ pub use bus::PortWrite;
 pub use cartridge::{Cartridge, LoadError, MAX_ROM_BYTES, Mapper};
 pub use config::{CYCLES_PER_SECOND, Config, Ram, Rate};
 pub use fault::{Fault, FaultKind, Place};
-pub use firmware::font;
+pub use firmware::{font, system_rom};
 pub use keyboard::Key;
 pub use machine::{Machine, Stop};
 pub use psg::{Channel, Sound};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::video::{HEIGHT, Mode, Picture, Video, WIDTH};
 
-const END_OF_TABLE: u8 = 208;
+const END_OF_TABLE: i16 = 208;
 const PER_LINE: usize = 4;
 
 /// A sprite where it is seen: `y` is its first line, and the early clock is taken off `x`.
@@ -18,18 +18,22 @@ pub struct Sprite {
 }
 
 impl Video {
-    /// The sprites before the end of the table, on the screen or not.
-    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        let shown = self.is_enabled() && self.mode() != Mode::Text;
-        let table = self.vram[self.sprite_table()].as_chunks().0;
-        let listed = table.iter().take_while(move |entry| shown && entry[0] != END_OF_TABLE);
-        (0..).zip(listed).map(|(plane, &[y, x, pattern, colour])| Sprite {
+    /// An entry of the sprite table, in use or not.
+    pub fn sprite(&self, plane: u8) -> Sprite {
+        let [y, x, pattern, colour] = self.vram[self.sprite_table()].as_chunks().0[usize::from(plane % 32)];
+        Sprite {
             plane,
             x: i16::from(x) - if colour & 0x80 != 0 { 32 } else { 0 },
             y: i16::from(y) + if y >= 224 { -255 } else { 1 },
             pattern,
             colour: colour & 15,
-        })
+        }
+    }
+
+    /// The sprites before the end of the table, on the screen or not.
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
+        let planes = if self.is_enabled() && self.mode() != Mode::Text { 32 } else { 0 };
+        (0..planes).map(|plane| self.sprite(plane)).take_while(|sprite| sprite.y != END_OF_TABLE + 1)
     }
 
     /// The side of a sprite on the screen, in pixels.

@@ -1,0 +1,197 @@
+//! A running program, a frame at a time, with every check on.
+//!
+//! A game's frame is a tick. Any other program's is a sixtieth of a second, rounded up to the end
+//! of a picture, so that a play means the same at 50 Hz.
+
+use std::collections::BTreeSet;
+
+use msxc_codegen::{Check, Note};
+use msxc_emu::{FaultKind, Place, Rate};
+use msxc_ir::{FaultId, Mark};
+use msxc_source::{Diagnostic, Span};
+
+use crate::ear::Ear;
+use crate::program::Inspector;
+use crate::script::Allowance;
+use crate::{Console, Program};
+
+const PATIENCE_SECONDS: u64 = 60;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub diagnostic: Diagnostic,
+    /// What a test may say to overlook it.
+    pub allowance: Option<Allowance>,
+}
+
+/// The tick under way.
+struct Tick {
+    /// The picture being drawn when the tick before ended.
+    follows: u64,
+    may_be_late: bool,
+    /// What was running when its time was up.
+    overran_in: Vec<Place>,
+}
+
+pub struct Session<'a, C> {
+    pub console: C,
+    pub program: &'a Program,
+    pub(crate) ear: Ear,
+    tick: Option<Tick>,
+    first_picture: u64,
+    frames: u64,
+    screen_is_stale: bool,
+    faults_seen: usize,
+    failed_checks: BTreeSet<(Span, FaultId)>,
+    has_dropped_a_frame: bool,
+    problems: Vec<Problem>,
+}
+
+impl<'a, C: Console> Session<'a, C> {
+    pub fn new(program: &'a Program, mut console: C) -> Self {
+        let can_check = console.registers().is_some();
+        for (place, note) in program.notes() {
+            if matches!(note, Note::Mark(_)) || can_check && matches!(note, Note::Check(_)) {
+                console.break_at(place);
+            }
+        }
+        if !program.map.stack.is_empty() {
+            console.guard_stack(program.map.stack.start);
+        }
+        let follows = console.cycles() / console.rate().frame_cycles();
+        Self {
+            tick: program.counts_ticks().then(|| Tick { follows, may_be_late: true, overran_in: Vec::new() }),
+            console,
+            program,
+            ear: Ear::default(),
+            first_picture: follows,
+            frames: 0,
+            screen_is_stale: false,
+            faults_seen: 0,
+            failed_checks: BTreeSet::new(),
+            has_dropped_a_frame: false,
+            problems: Vec::new(),
+        }
+    }
+
+    /// Frames finished since INIT. A play begins after the first.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The pictures that the console has finished.
+    pub fn picture(&self) -> u64 {
+        self.console.cycles() / self.console.rate().frame_cycles()
+    }
+
+    /// True after the tick that follows one which a 50 Hz machine did not draw.
+    pub(crate) fn screen_is_stale(&self) -> bool {
+        self.screen_is_stale
+    }
+
+    /// What has gone wrong since the last call; a repeat of the same thing is left out.
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        std::mem::take(&mut self.problems)
+    }
+
+    /// Plays one frame. Returns false, with a problem to say so, if a tick does not end.
+    pub fn advance(&mut self) -> bool {
+        let deadline = self.picture() + 60 * PATIENCE_SECONDS;
+        while !self.proceed() {
+            if self.picture() > deadline {
+                let message = format!("a tick has not ended after {PATIENCE_SECONDS} seconds");
+                let stuck = self.program.blame(&message, &self.console.backtrace());
+                self.report(stuck.hint("a loop that never ends must `wait`"), None);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Runs to the end of the frame and returns true, or to the end of the picture if that is sooner.
+    pub fn proceed(&mut self) -> bool {
+        let finished = self.is_frame_due() || self.run_picture() || self.is_frame_due();
+        self.frames += u64::from(finished);
+        self.collect_faults();
+        finished
+    }
+
+    fn is_frame_due(&self) -> bool {
+        let elapsed = (self.picture() - self.first_picture) * self.console.rate().frame_cycles();
+        self.tick.is_none() && elapsed >= (self.frames + 1) * Rate::Hz60.frame_cycles()
+    }
+
+    /// Returns true if a tick ended first.
+    fn run_picture(&mut self) -> bool {
+        let picture = self.picture();
+        while let Some(place) = self.console.run_until((picture + 1) * self.console.rate().frame_cycles()) {
+            if self.obey_notes(place) {
+                return true;
+            }
+        }
+        self.ear.listen(self.console.sound());
+        if let Some(tick) = self.tick.as_mut().filter(|tick| picture == tick.follows + 1) {
+            tick.overran_in = self.console.backtrace();
+        }
+        false
+    }
+
+    fn obey_notes(&mut self, place: Place) -> bool {
+        let mut tick_ended = false;
+        for note in self.program.notes_at(place) {
+            match note {
+                Note::Check(check) if self.fails(check) => {
+                    let message = &self.program.debug.program.faults[check.fault];
+                    if self.failed_checks.insert((check.span, check.fault)) {
+                        self.report(Diagnostic::error(check.span, message), None);
+                    }
+                }
+                Note::Mark(Mark::Loading) => self.tick.iter_mut().for_each(|tick| tick.may_be_late = true),
+                Note::Mark(Mark::TickEnd) => {
+                    self.end_tick();
+                    tick_ended = true;
+                }
+                _ => {}
+            }
+        }
+        tick_ended
+    }
+
+    fn fails(&self, check: &Check) -> bool {
+        let inspector = Inspector::new(self.program, &self.console);
+        self.console.registers().is_some() && check.fails(&inspector)
+    }
+
+    fn end_tick(&mut self) {
+        let next = Tick { follows: self.picture(), may_be_late: false, overran_in: Vec::new() };
+        let Some(tick) = self.tick.replace(next) else { return };
+        self.screen_is_stale = self.picture() == tick.follows && !tick.may_be_late && self.console.rate() == Rate::Hz50;
+        if self.picture() > tick.follows + 1 && !tick.may_be_late && !self.has_dropped_a_frame {
+            self.has_dropped_a_frame = true;
+            let frame = self.console.rate().frame_cycles();
+            let late = self.console.cycles() - (tick.follows + 2) * frame;
+            let message = format!("dropped frame: tick {} ended {late} cycles late", self.frames);
+            let dropped = self.program.blame(&message, &tick.overran_in);
+            let hint = format!("a frame has {frame} cycles, which ran out here; `msxc profile` shows where they go");
+            self.report(dropped.hint(hint), Some(Allowance::DroppedFrames));
+        }
+    }
+
+    fn collect_faults(&mut self) {
+        while let Some(fault) = self.console.faults().get(self.faults_seen) {
+            self.faults_seen += 1;
+            let backtrace = [&[fault.place], &fault.callers[..]].concat();
+            let diagnostic = self.program.blame(&fault.kind.to_string(), &backtrace).hint(fault.kind.advice());
+            let allowance = match fault.kind {
+                FaultKind::UninitialisedRead(_) => Some(Allowance::UninitialisedReads),
+                FaultKind::VramTooFast { .. } | FaultKind::AddressTooSoon { .. } => Some(Allowance::FastVram),
+                _ => None,
+            };
+            self.report(diagnostic, allowance);
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic, allowance: Option<Allowance>) {
+        self.problems.push(Problem { diagnostic, allowance });
+    }
+}
