@@ -1,13 +1,12 @@
 //! What a play needs of an MSX, be it ours or another emulator.
 
-use msxc_emu::{Fault, Key, Machine, Place, Rate, Registers, Sound, Stop, Video};
+use msxc_emu::{Key, Machine, Place, Rate, Sound, Stop, Video};
 
 /// A machine stopped at its cartridge's INIT. Its pictures end at multiples of the frame's cycles.
 pub trait Console {
     /// Returns the breakpoint that it stopped at, or `None` at `cycle`.
     fn run_until(&mut self, cycle: u64) -> Option<Place>;
     fn break_at(&mut self, place: Place);
-    fn guard_stack(&mut self, limit: u16);
     fn hold(&mut self, keys: &[Key]);
 
     fn rate(&self) -> Rate;
@@ -15,11 +14,8 @@ pub trait Console {
     fn peek(&self, address: u16) -> u8;
     fn video(&self) -> &Video;
     fn sound(&self) -> Sound;
-    fn faults(&self) -> &[Fault];
-    /// `None` where stopping at each of a game's checks would be too slow.
-    fn registers(&self) -> Option<Registers>;
-    /// The running instruction and its callers, as far as they are known.
-    fn backtrace(&self) -> Vec<Place>;
+    /// Our own emulator, if that is what runs: only there are faults and a game's checks seen.
+    fn machine(&self) -> Option<&Machine>;
 }
 
 impl Console for Machine {
@@ -38,10 +34,6 @@ impl Console for Machine {
             Some(offset) => self.break_in_rom(offset),
             None => self.break_at(place.address),
         }
-    }
-
-    fn guard_stack(&mut self, limit: u16) {
-        self.guard_stack(limit);
     }
 
     fn hold(&mut self, keys: &[Key]) {
@@ -68,15 +60,7 @@ impl Console for Machine {
         self.sound()
     }
 
-    fn faults(&self) -> &[Fault] {
-        self.faults()
-    }
-
-    fn registers(&self) -> Option<Registers> {
-        Some(self.registers())
-    }
-
-    fn backtrace(&self) -> Vec<Place> {
-        [vec![self.place(self.registers().pc)], self.callers()].concat()
+    fn machine(&self) -> Option<&Machine> {
+        Some(self)
     }
 }

@@ -29,10 +29,13 @@ impl Program {
             LoadError::BiosSize(_) => why.to_string(),
             _ => format!("this is not a cartridge that can be run: {why}"),
         };
-        let machine = Machine::new(&Config { mapper: self.mapper, ..config.clone() }, &self.rom)
+        let mut machine = Machine::new(&Config { mapper: self.mapper, ..config.clone() }, &self.rom)
             .map_err(|why| Diagnostic::error(Span::NONE, refusal(why)))?;
         if machine.starts() == 0 {
             return Err(Diagnostic::error(Span::NONE, "the system ROM never started the cartridge"));
+        }
+        if !self.map.stack.is_empty() {
+            machine.guard_stack(self.map.stack.start);
         }
         Ok(machine)
     }
@@ -107,7 +110,7 @@ pub(crate) struct Inspector<'a> {
 
 impl<'a> Inspector<'a> {
     pub fn new(program: &'a Program, console: &'a dyn Console) -> Self {
-        Self { program, console, registers: console.registers().unwrap_or_default() }
+        Self { program, console, registers: console.machine().map(Machine::registers).unwrap_or_default() }
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use msxc_codegen::{Check, Note};
-use msxc_emu::{FaultKind, Place, Rate};
+use msxc_emu::{FaultKind, Machine, Place, Rate};
 use msxc_ir::{FaultId, Mark};
 use msxc_source::{Diagnostic, Span};
 
@@ -49,14 +49,11 @@ pub struct Session<'a, C> {
 
 impl<'a, C: Console> Session<'a, C> {
     pub fn new(program: &'a Program, mut console: C) -> Self {
-        let can_check = console.registers().is_some();
+        let can_check = console.machine().is_some();
         for (place, note) in program.notes() {
             if matches!(note, Note::Mark(_)) || can_check && matches!(note, Note::Check(_)) {
                 console.break_at(place);
             }
-        }
-        if !program.map.stack.is_empty() {
-            console.guard_stack(program.map.stack.start);
         }
         let follows = console.cycles() / console.rate().frame_cycles();
         Self {
@@ -100,7 +97,7 @@ impl<'a, C: Console> Session<'a, C> {
         while !self.proceed() {
             if self.picture() > deadline {
                 let message = format!("a tick has not ended after {PATIENCE_SECONDS} seconds");
-                let stuck = self.program.blame(&message, &self.console.backtrace());
+                let stuck = self.program.blame(&message, &backtrace(&self.console));
                 self.report(stuck.hint("a loop that never ends must `wait`"), None);
                 return false;
             }
@@ -131,7 +128,7 @@ impl<'a, C: Console> Session<'a, C> {
         }
         self.ear.listen(self.console.sound());
         if let Some(tick) = self.tick.as_mut().filter(|tick| picture == tick.follows + 1) {
-            tick.overran_in = self.console.backtrace();
+            tick.overran_in = backtrace(&self.console);
         }
         false
     }
@@ -159,7 +156,7 @@ impl<'a, C: Console> Session<'a, C> {
 
     fn fails(&self, check: &Check) -> bool {
         let inspector = Inspector::new(self.program, &self.console);
-        self.console.registers().is_some() && check.fails(&inspector)
+        self.console.machine().is_some() && check.fails(&inspector)
     }
 
     fn end_tick(&mut self) {
@@ -178,7 +175,7 @@ impl<'a, C: Console> Session<'a, C> {
     }
 
     fn collect_faults(&mut self) {
-        while let Some(fault) = self.console.faults().get(self.faults_seen) {
+        while let Some(fault) = self.console.machine().and_then(|machine| machine.faults().get(self.faults_seen)) {
             self.faults_seen += 1;
             let backtrace = [&[fault.place], &fault.callers[..]].concat();
             let diagnostic = self.program.blame(&fault.kind.to_string(), &backtrace).hint(fault.kind.advice());
@@ -194,4 +191,10 @@ impl<'a, C: Console> Session<'a, C> {
     fn report(&mut self, diagnostic: Diagnostic, allowance: Option<Allowance>) {
         self.problems.push(Problem { diagnostic, allowance });
     }
+}
+
+/// The running instruction and its callers, as far as they are known.
+fn backtrace(console: &impl Console) -> Vec<Place> {
+    let of = |machine: &Machine| [vec![machine.place(machine.registers().pc)], machine.callers()].concat();
+    console.machine().map(of).unwrap_or_default()
 }
