@@ -24,6 +24,7 @@ const SHIFTED: &str = ")!@#$%^&*(_+|{}:\"~<>?\0ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 pub struct Key(u8);
 
 impl Key {
+    pub const ROWS: usize = NAMES.len();
     const SHIFT: Self = Self(48);
     const RETURN: Self = Self(63);
     const SPACE: Self = Self(64);

@@ -20,7 +20,8 @@ pub struct Sprite {
 impl Video {
     /// An entry of the sprite table, in use or not.
     pub fn sprite(&self, plane: u8) -> Sprite {
-        let [y, x, pattern, colour] = self.vram[self.sprite_table()].as_chunks().0[usize::from(plane % 32)];
+        let [y, x, pattern, colour] =
+            self.vram[self.sprite_table()].as_chunks().0[usize::from(plane % 32)];
         Sprite {
             plane,
             x: i16::from(x) - if colour & 0x80 != 0 { 32 } else { 0 },
@@ -33,7 +34,9 @@ impl Video {
     /// The sprites before the end of the table, on the screen or not.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
         let planes = if self.is_enabled() && self.mode() != Mode::Text { 32 } else { 0 };
-        (0..planes).map(|plane| self.sprite(plane)).take_while(|sprite| sprite.y != END_OF_TABLE + 1)
+        (0..planes)
+            .map(|plane| self.sprite(plane))
+            .take_while(|sprite| sprite.y != END_OF_TABLE + 1)
     }
 
     /// The side of a sprite on the screen, in pixels.

@@ -22,7 +22,8 @@ pub struct Gif {
 impl Gif {
     pub fn new(scale: usize) -> Self {
         let (width, height) = ((WIDTH * scale) as u16, (HEIGHT * scale) as u16);
-        let mut encoder = gif::Encoder::new(Vec::new(), width, height, PALETTE.as_flattened()).expect(IN_MEMORY);
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), width, height, PALETTE.as_flattened()).expect(IN_MEMORY);
         encoder.set_repeat(gif::Repeat::Infinite).expect(IN_MEMORY);
         Self { encoder, scale, pending: None, length: 0 }
     }
@@ -30,7 +31,8 @@ impl Gif {
     /// Shows `picture` for so many cycles.
     pub fn show(&mut self, picture: Picture, cycles: u64) {
         let now = self.now();
-        let is_due = |(shown, since): &(Picture, u64)| *shown != picture && now - since >= SHORTEST_DELAY;
+        let is_due =
+            |(shown, since): &(Picture, u64)| *shown != picture && now - since >= SHORTEST_DELAY;
         if self.pending.as_ref().is_none_or(is_due) {
             self.flush();
             self.pending = Some((picture, now));
@@ -62,7 +64,12 @@ impl Gif {
 }
 
 pub fn wav(samples: &[i16]) -> Vec<u8> {
-    let spec = hound::WavSpec { channels: 1, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: SAMPLE_RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut file = Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut file, spec).expect(IN_MEMORY);
     samples.iter().try_for_each(|&sample| writer.write_sample(sample)).expect(IN_MEMORY);
@@ -93,6 +100,8 @@ impl Recording {
         };
         let program = program.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
         let steps: String = self.0.iter().map(step).collect();
-        format!("play \"{program}\"\n\ntest \"a recorded play\"\n{steps}    snapshot \"{snapshot}\"\n")
+        format!(
+            "play \"{program}\"\n\ntest \"a recorded play\"\n{steps}    snapshot \"{snapshot}\"\n"
+        )
     }
 }

@@ -22,7 +22,8 @@ impl Note {
         if text.trim().is_empty() {
             return Err(format!("no note is named\n{hint}"));
         }
-        let note = |name| Self::named(name).ok_or_else(|| format!("`{name}` is not a note\n{hint}"));
+        let note =
+            |name| Self::named(name).ok_or_else(|| format!("`{name}` is not a note\n{hint}"));
         text.split_whitespace().map(note).collect()
     }
 
@@ -85,9 +86,14 @@ impl fmt::Display for Ear {
             let skipped = heard.len().saturating_sub(NOTES_RECALLED);
             let notes: Vec<_> = heard[skipped..].iter().map(Note::to_string).collect();
             let earlier = if skipped > 0 { "... " } else { "" };
-            (!heard.is_empty()).then(|| format!("channel {name} played {earlier}{}", notes.join(" ")))
+            (!heard.is_empty())
+                .then(|| format!("channel {name} played {earlier}{}", notes.join(" ")))
         };
         let channels: Vec<_> = ('A'..).zip(&self.channels).filter_map(recalled).collect();
-        f.write_str(&if channels.is_empty() { "nothing was played".into() } else { channels.join("; ") })
+        f.write_str(&if channels.is_empty() {
+            "nothing was played".into()
+        } else {
+            channels.join("; ")
+        })
     }
 }

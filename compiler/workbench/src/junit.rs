@@ -19,7 +19,9 @@ pub enum Verdict {
 
 /// XML cannot hold most control characters, even escaped.
 fn escaped(text: &str) -> String {
-    let is_legal = |letter: &char| *letter >= ' ' && !matches!(letter, '\u{fffe}' | '\u{ffff}') || "\n\t".contains(*letter);
+    let is_legal = |letter: &char| {
+        *letter >= ' ' && !matches!(letter, '\u{fffe}' | '\u{ffff}') || "\n\t".contains(*letter)
+    };
     escape_attribute(text.chars().filter(is_legal).collect::<String>()).into_owned()
 }
 
@@ -27,19 +29,31 @@ pub fn report(cases: &[Case]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     for suite in cases.chunk_by(|a, b| a.file == b.file) {
         let (file, tests) = (escaped(&suite[0].file), suite.len());
-        let failures = suite.iter().filter(|case| matches!(case.verdict, Verdict::Failed { .. })).count();
-        let skipped = suite.iter().filter(|case| matches!(case.verdict, Verdict::Skipped(_))).count();
-        _ = writeln!(xml, r#"  <testsuite name="{file}" tests="{tests}" failures="{failures}" skipped="{skipped}">"#);
+        let failures =
+            suite.iter().filter(|case| matches!(case.verdict, Verdict::Failed { .. })).count();
+        let skipped =
+            suite.iter().filter(|case| matches!(case.verdict, Verdict::Skipped(_))).count();
+        _ = writeln!(
+            xml,
+            r#"  <testsuite name="{file}" tests="{tests}" failures="{failures}" skipped="{skipped}">"#
+        );
         for Case { name, seconds, verdict, .. } in suite {
             let verdict = match verdict {
                 Verdict::Passed => String::new(),
                 Verdict::Skipped(why) => format!(r#"<skipped message="{}"/>"#, escaped(why)),
                 Verdict::Failed { message, details } => {
-                    format!(r#"<failure message="{}">{}</failure>"#, escaped(message), escaped(details))
+                    format!(
+                        r#"<failure message="{}">{}</failure>"#,
+                        escaped(message),
+                        escaped(details)
+                    )
                 }
             };
             let name = escaped(name);
-            _ = writeln!(xml, r#"    <testcase classname="{file}" name="{name}" time="{seconds:.3}">{verdict}</testcase>"#);
+            _ = writeln!(
+                xml,
+                r#"    <testcase classname="{file}" name="{name}" time="{seconds:.3}">{verdict}</testcase>"#
+            );
         }
         xml += "  </testsuite>\n";
     }

@@ -15,4 +15,4 @@ pub mod verify;
 
 pub use console::Console;
 pub use program::Program;
-pub use session::{Problem, Session};
+pub use session::Session;

@@ -13,7 +13,9 @@ pub fn named(name: &str) -> Option<Config> {
         "16k" => Config { ram: Ram::Kb16, ..plain },
         "subslots" => Config { subslots: true, ..plain },
         "noise" => Config { noise: Some(1), ..plain },
-        "harshest" => Config { rate: Rate::Hz50, ram: Ram::Kb16, subslots: true, noise: Some(2), ..plain },
+        "harshest" => {
+            Config { rate: Rate::Hz50, ram: Ram::Kb16, subslots: true, noise: Some(2), ..plain }
+        }
         _ => return None,
     })
 }

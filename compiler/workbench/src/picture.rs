@@ -27,7 +27,8 @@ pub(crate) fn enlarged(pixels: &[u8], width: usize, scale: usize) -> Vec<u8> {
     if scale == 1 {
         return pixels.to_vec();
     }
-    let widen = |row: &[u8]| row.iter().flat_map(|&pixel| [pixel].repeat(scale)).collect::<Vec<_>>();
+    let widen =
+        |row: &[u8]| row.iter().flat_map(|&pixel| [pixel].repeat(scale)).collect::<Vec<_>>();
     pixels.chunks(width).flat_map(|row| widen(row).repeat(scale)).collect()
 }
 
@@ -38,7 +39,9 @@ pub fn read_png(file: &[u8]) -> Result<Picture, String> {
     let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
     let (width, height) = reader.info().size();
     if (width as usize, height as usize) != (WIDTH, HEIGHT) {
-        return Err(format!("it is {width} by {height} pixels, and the screen is {WIDTH} by {HEIGHT}"));
+        return Err(format!(
+            "it is {width} by {height} pixels, and the screen is {WIDTH} by {HEIGHT}"
+        ));
     }
     let samples = reader.output_color_type().0.samples();
     let mut bytes = vec![0; WIDTH * HEIGHT * samples];
@@ -55,7 +58,8 @@ pub fn read_png(file: &[u8]) -> Result<Picture, String> {
 pub(crate) fn comparison(expected: &Picture, actual: &Picture) -> Vec<u8> {
     let mut pixels = Vec::new();
     for (expected, actual) in expected.0.chunks(WIDTH).zip(actual.0.chunks(WIDTH)) {
-        let differences = expected.iter().zip(actual).map(|(a, b)| if a == b { BLACK } else { RED });
+        let differences =
+            expected.iter().zip(actual).map(|(a, b)| if a == b { BLACK } else { RED });
         pixels.extend([expected, &[GRAY; GUTTER], actual, &[GRAY; GUTTER]].concat());
         pixels.extend(differences);
     }

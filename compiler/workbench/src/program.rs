@@ -1,7 +1,7 @@
 //! A ROM, with whatever its compiler knew about it.
 
 use msxc_codegen::{DebugInfo, Note};
-use msxc_emu::{Config, LoadError, Machine, Mapper, Place, Registers};
+use msxc_emu::{Cartridge, Config, LoadError, Machine, Mapper, Place, Ram, Registers};
 use msxc_ir::Mark;
 use msxc_link::{Budget, SourceMap};
 use msxc_source::{Diagnostic, Span};
@@ -23,16 +23,20 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn cartridge(&self) -> Result<Cartridge, Diagnostic> {
+        Cartridge::new(&self.rom, self.mapper).map_err(refusal)
+    }
+
     /// Stopped at the cartridge's INIT.
     pub fn boot(&self, config: &Config) -> Result<Machine, Diagnostic> {
-        let refusal = |why: LoadError| match why {
-            LoadError::BiosSize(_) => why.to_string(),
-            _ => format!("this is not a cartridge that can be run: {why}"),
-        };
-        let mut machine = Machine::new(&Config { mapper: self.mapper, ..config.clone() }, &self.rom)
-            .map_err(|why| Diagnostic::error(Span::NONE, refusal(why)))?;
+        let mut machine =
+            Machine::new(&Config { mapper: self.mapper, ..config.clone() }, &self.rom)
+                .map_err(refusal)?;
         if machine.starts() == 0 {
-            return Err(Diagnostic::error(Span::NONE, "the system ROM never started the cartridge"));
+            return Err(Diagnostic::error(
+                Span::NONE,
+                "the system ROM never started the cartridge",
+            ));
         }
         if !self.map.stack.is_empty() {
             machine.guard_stack(self.map.stack.start);
@@ -40,9 +44,9 @@ impl Program {
         Ok(machine)
     }
 
-    /// Whether its build said that 16 KB of RAM are too few.
-    pub fn needs_32_kb(&self) -> bool {
-        self.budget.is_some_and(|budget| budget.ram_size > 0x4000)
+    /// False where its build said that the machine's RAM is too small.
+    pub fn fits(&self, config: &Config) -> bool {
+        config.ram != Ram::Kb16 || self.budget.is_none_or(|budget| budget.ram_size <= 0x4000)
     }
 
     pub fn counts_ticks(&self) -> bool {
@@ -89,7 +93,9 @@ impl Program {
     }
 
     fn whereabouts(&self, backtrace: &[Place]) -> String {
-        let Some((depth, place)) = backtrace.iter().enumerate().find(|(_, place)| place.rom_offset.is_some()) else {
+        let Some((depth, place)) =
+            backtrace.iter().enumerate().find(|(_, place)| place.rom_offset.is_some())
+        else {
             return format!("at {:04X}h", backtrace[0].address);
         };
         let section = place.rom_offset.and_then(|offset| self.map.section_at(offset as u32));
@@ -101,6 +107,14 @@ impl Program {
     }
 }
 
+fn refusal(why: LoadError) -> Diagnostic {
+    let message = match why {
+        LoadError::BiosSize(_) => why.to_string(),
+        _ => format!("this file is not a cartridge that can be run: {why}"),
+    };
+    Diagnostic::error(Span::NONE, message)
+}
+
 /// A console as the compiler's debug notes read it.
 pub(crate) struct Inspector<'a> {
     program: &'a Program,
@@ -110,13 +124,17 @@ pub(crate) struct Inspector<'a> {
 
 impl<'a> Inspector<'a> {
     pub fn new(program: &'a Program, console: &'a dyn Console) -> Self {
-        Self { program, console, registers: console.machine().map(Machine::registers).unwrap_or_default() }
+        Self {
+            program,
+            console,
+            registers: console.machine().map(Machine::registers).unwrap_or_default(),
+        }
     }
 }
 
 impl msxc_codegen::Machine for Inspector<'_> {
     fn register(&self, register: Reg8) -> u8 {
-        let Registers { a, bc, de, hl, .. } = self.registers;
+        let Registers { a, bc, de, hl, ix, iy, .. } = self.registers;
         match register {
             Reg8::A => a,
             Reg8::B => (bc >> 8) as u8,
@@ -125,6 +143,11 @@ impl msxc_codegen::Machine for Inspector<'_> {
             Reg8::E => de as u8,
             Reg8::H => (hl >> 8) as u8,
             Reg8::L => hl as u8,
+            Reg8::Ixh => (ix >> 8) as u8,
+            Reg8::Ixl => ix as u8,
+            Reg8::Iyh => (iy >> 8) as u8,
+            Reg8::Iyl => iy as u8,
+            Reg8::I | Reg8::R => unreachable!("no value is kept in I or R"),
         }
     }
 

@@ -18,7 +18,7 @@ use crate::{Console, Program};
 const PATIENCE_SECONDS: u64 = 60;
 
 #[derive(Clone, Debug)]
-pub struct Problem {
+pub(crate) struct Problem {
     pub diagnostic: Diagnostic,
     /// What a test may say to overlook it.
     pub allowance: Option<Allowance>,
@@ -57,7 +57,11 @@ impl<'a, C: Console> Session<'a, C> {
         }
         let follows = console.cycles() / console.rate().frame_cycles();
         Self {
-            tick: program.counts_ticks().then(|| Tick { follows, may_be_late: true, overran_in: Vec::new() }),
+            tick: program.counts_ticks().then(|| Tick {
+                follows,
+                may_be_late: true,
+                overran_in: Vec::new(),
+            }),
             console,
             program,
             ear: Ear::default(),
@@ -87,7 +91,11 @@ impl<'a, C: Console> Session<'a, C> {
     }
 
     /// What has gone wrong since the last call; a repeat of the same thing is left out.
-    pub fn take_problems(&mut self) -> Vec<Problem> {
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.take_problems().into_iter().map(|problem| problem.diagnostic).collect()
+    }
+
+    pub(crate) fn take_problems(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.problems)
     }
 
@@ -121,7 +129,9 @@ impl<'a, C: Console> Session<'a, C> {
     /// Returns true if a tick ended first.
     fn run_picture(&mut self) -> bool {
         let picture = self.picture();
-        while let Some(place) = self.console.run_until((picture + 1) * self.console.rate().frame_cycles()) {
+        while let Some(place) =
+            self.console.run_until((picture + 1) * self.console.rate().frame_cycles())
+        {
             if self.obey_notes(place) {
                 return true;
             }
@@ -143,7 +153,9 @@ impl<'a, C: Console> Session<'a, C> {
                         self.report(Diagnostic::error(check.span, message), None);
                     }
                 }
-                Note::Mark(Mark::Loading) => self.tick.iter_mut().for_each(|tick| tick.may_be_late = true),
+                Note::Mark(Mark::Loading) => {
+                    self.tick.iter_mut().for_each(|tick| tick.may_be_late = true)
+                }
                 Note::Mark(Mark::TickEnd) => {
                     self.end_tick();
                     tick_ended = true;
@@ -162,26 +174,35 @@ impl<'a, C: Console> Session<'a, C> {
     fn end_tick(&mut self) {
         let next = Tick { follows: self.picture(), may_be_late: false, overran_in: Vec::new() };
         let Some(tick) = self.tick.replace(next) else { return };
-        self.screen_is_stale = self.picture() == tick.follows && !tick.may_be_late && self.console.rate() == Rate::Hz50;
+        self.screen_is_stale = self.picture() == tick.follows
+            && !tick.may_be_late
+            && self.console.rate() == Rate::Hz50;
         if self.picture() > tick.follows + 1 && !tick.may_be_late && !self.has_dropped_a_frame {
             self.has_dropped_a_frame = true;
             let frame = self.console.rate().frame_cycles();
             let late = self.console.cycles() - (tick.follows + 2) * frame;
             let message = format!("dropped frame: tick {} ended {late} cycles late", self.frames);
             let dropped = self.program.blame(&message, &tick.overran_in);
-            let hint = format!("a frame has {frame} cycles, which ran out here; `msxc profile` shows where they go");
+            let hint = format!(
+                "a frame has {frame} cycles, which ran out here; `msxc profile` shows where they go"
+            );
             self.report(dropped.hint(hint), Some(Allowance::DroppedFrames));
         }
     }
 
     fn collect_faults(&mut self) {
-        while let Some(fault) = self.console.machine().and_then(|machine| machine.faults().get(self.faults_seen)) {
+        while let Some(fault) =
+            self.console.machine().and_then(|machine| machine.faults().get(self.faults_seen))
+        {
             self.faults_seen += 1;
             let backtrace = [&[fault.place], &fault.callers[..]].concat();
-            let diagnostic = self.program.blame(&fault.kind.to_string(), &backtrace).hint(fault.kind.advice());
+            let diagnostic =
+                self.program.blame(&fault.kind.to_string(), &backtrace).hint(fault.kind.advice());
             let allowance = match fault.kind {
                 FaultKind::UninitialisedRead(_) => Some(Allowance::UninitialisedReads),
-                FaultKind::VramTooFast { .. } | FaultKind::AddressTooSoon { .. } => Some(Allowance::FastVram),
+                FaultKind::VramTooFast { .. } | FaultKind::AddressTooSoon { .. } => {
+                    Some(Allowance::FastVram)
+                }
                 _ => None,
             };
             self.report(diagnostic, allowance);
@@ -195,6 +216,8 @@ impl<'a, C: Console> Session<'a, C> {
 
 /// The running instruction and its callers, as far as they are known.
 fn backtrace(console: &impl Console) -> Vec<Place> {
-    let of = |machine: &Machine| [vec![machine.place(machine.registers().pc)], machine.callers()].concat();
+    let of = |machine: &Machine| {
+        [vec![machine.place(machine.registers().pc)], machine.callers()].concat()
+    };
     console.machine().map(of).unwrap_or_default()
 }

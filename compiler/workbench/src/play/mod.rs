@@ -94,7 +94,9 @@ impl<C: Console> Player<'_, '_, C> {
                 self.wait(wait, span)?;
                 self.press(keys, false);
             }
-            Action::Release(keys) if keys.is_empty() => self.press(&Vec::from_iter(self.held.clone()), false),
+            Action::Release(keys) if keys.is_empty() => {
+                self.press(&Vec::from_iter(self.held.clone()), false)
+            }
             Action::Release(keys) => self.press(keys, false),
             Action::Tap(taps) => {
                 for (keys, down) in taps.iter().flat_map(|keys| [(keys, true), (keys, false)]) {
@@ -155,9 +157,11 @@ impl<C: Console> Player<'_, '_, C> {
             return fail(too_long(span));
         }
         let mut problems = self.session.take_problems();
-        problems.retain(|problem| problem.allowance.is_none_or(|kind| !self.allowed.contains(&kind)));
+        problems
+            .retain(|problem| problem.allowance.is_none_or(|kind| !self.allowed.contains(&kind)));
         let Some(problem) = problems.into_iter().next() else { return Ok(()) };
-        let when = format!("while playing this, in frame {}", self.session.frames().saturating_sub(1));
+        let when =
+            format!("while playing this, in frame {}", self.session.frames().saturating_sub(1));
         let mut diagnostic = problem.diagnostic.label(span, when);
         if diagnostic.span == Span::NONE {
             diagnostic.span = span;
@@ -168,7 +172,10 @@ impl<C: Console> Player<'_, '_, C> {
     fn count(&self, amount: &Expr, unit: f64) -> Played<u64> {
         let count = (self.observer().number(amount).or_else(fail)? * unit).round();
         if count < 0.0 {
-            return fail(Diagnostic::error(amount.span, format!("this is {count}, and cannot be negative")));
+            return fail(Diagnostic::error(
+                amount.span,
+                format!("this is {count}, and cannot be negative"),
+            ));
         }
         Ok(count as u64)
     }
@@ -181,7 +188,9 @@ impl<C: Console> Player<'_, '_, C> {
     fn wait(&mut self, wait: &Wait, span: Span) -> Played {
         match wait {
             Wait::For(duration) => (0..self.frames(duration)?).try_for_each(|_| self.advance(span)),
-            Wait::Until(condition, limit) => self.until(condition, limit.as_ref(), span, |player| player.advance(span)),
+            Wait::Until(condition, limit) => {
+                self.until(condition, limit.as_ref(), span, |player| player.advance(span))
+            }
         }
     }
 
@@ -196,7 +205,12 @@ impl<C: Console> Player<'_, '_, C> {
         let deadline = self.session.frames() + patience;
         while !self.observer().truth(condition).or_else(fail)? {
             if self.session.frames() >= deadline {
-                return fail(self.explain(condition, format!("this did not happen within {patience} frames")));
+                return fail(
+                    self.explain(
+                        condition,
+                        format!("this did not happen within {patience} frames"),
+                    ),
+                );
             }
             self.check(span)?;
             meanwhile(self)?;
@@ -236,10 +250,17 @@ impl<C: Console> Player<'_, '_, C> {
         let Some(expected) = expected.filter(|expected| *expected != actual) else { return Ok(()) };
         let count = expected.0.iter().zip(&actual.0).filter(|(a, b)| a != b).count();
         self.mismatched = Some(expected);
-        fail(Diagnostic::error(span, format!("the screen differs from its snapshot in {count} pixels")).hint(hint))
+        fail(
+            Diagnostic::error(
+                span,
+                format!("the screen differs from its snapshot in {count} pixels"),
+            )
+            .hint(hint),
+        )
     }
 }
 
 fn too_long(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this test is too long").hint("a test plays up to two hours and ten million steps")
+    Diagnostic::error(span, "this test is too long")
+        .hint("a test plays up to two hours and ten million steps")
 }

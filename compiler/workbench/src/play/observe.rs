@@ -38,7 +38,12 @@ pub(super) struct Observer<'a> {
     evidence: Option<Vec<(Span, String)>>,
 }
 
-fn unknown<'a>(span: Span, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+fn unknown<'a>(
+    span: Span,
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
     let error = Diagnostic::error(span, format!("there is no {what} called `{name}`"));
     match closest(name, known) {
         Some(meant) => error.hint(format!("did you mean `{meant}`?")),
@@ -47,7 +52,10 @@ fn unknown<'a>(span: Span, what: &str, name: &str, known: impl IntoIterator<Item
 }
 
 impl<'a> Observer<'a> {
-    pub fn new<C: Console>(session: &'a Session<C>, remembered: &'a BTreeMap<String, Value>) -> Self {
+    pub fn new<C: Console>(
+        session: &'a Session<C>,
+        remembered: &'a BTreeMap<String, Value>,
+    ) -> Self {
         Self {
             program: session.program,
             notes: &session.program.debug.program,
@@ -81,7 +89,10 @@ impl<'a> Observer<'a> {
     fn index(&mut self, expr: &Expr, end: usize) -> Seen<usize> {
         let number = self.number(expr)?.floor();
         if !(0.0..end as f64).contains(&number) {
-            return Err(Diagnostic::error(expr.span, format!("this is {number}, and must be from 0 to {}", end - 1)));
+            return Err(Diagnostic::error(
+                expr.span,
+                format!("this is {number}, and must be from 0 to {}", end - 1),
+            ));
         }
         Ok(number as usize)
     }
@@ -90,9 +101,13 @@ impl<'a> Observer<'a> {
         let value = match &expr.term {
             Term::Number(number) => Value::Number(*number),
             Term::Name(name, indices) => self.named(name, indices, expr.span)?,
-            Term::Call(name, arguments, field) => self.call(name, arguments, field.as_deref(), expr.span)?,
+            Term::Call(name, arguments, field) => {
+                self.call(name, arguments, field.as_deref(), expr.span)?
+            }
             Term::Text(text, at) => Value::Truth(self.shows_text(text, at.as_deref())?),
-            Term::Sprite(name, at) => Value::Truth(self.shows_sprite(name, at.as_deref(), expr.span)?),
+            Term::Sprite(name, at) => {
+                Value::Truth(self.shows_sprite(name, at.as_deref(), expr.span)?)
+            }
             Term::Heard(notes) => Value::Truth(self.ear.has_heard(notes)),
             Term::Not(inner) => Value::Truth(!self.truth(inner)?),
             Term::Negate(inner) => Value::Number(0.0 - self.number(inner)?),
@@ -129,7 +144,9 @@ impl<'a> Observer<'a> {
             Operator::Or => return Ok(Value::Truth(self.truth(left)? | self.truth(right)?)),
             Operator::Equal | Operator::NotEqual => {
                 let value = self.value(left)?;
-                return Ok(Value::Truth(self.equals(&value, right)? == (operator == Operator::Equal)));
+                return Ok(Value::Truth(
+                    self.equals(&value, right)? == (operator == Operator::Equal),
+                ));
             }
             _ => (self.number(left)?, self.number(right)?),
         };
@@ -157,12 +174,20 @@ impl<'a> Observer<'a> {
             }
             let names = value.names(self.notes);
             if !names.is_empty() && self.named(name, &[], other.span).is_err() {
-                return Err(unknown(other.span, "such value", name, names.into_iter().map(|(name, _)| name)));
+                return Err(unknown(
+                    other.span,
+                    "such value",
+                    name,
+                    names.into_iter().map(|(name, _)| name),
+                ));
             }
         }
         match (value, self.value(other)?) {
             (Value::Truth(a), Value::Truth(b)) => Ok(*a == b),
-            (Value::Truth(_), _) => Err(Diagnostic::error(other.span, "this is a number, and the other side is true or false")),
+            (Value::Truth(_), _) => Err(Diagnostic::error(
+                other.span,
+                "this is a number, and the other side is true or false",
+            )),
             (_, b) => Ok(value.as_number() == Some(as_number(&b, other.span)?)),
         }
     }
@@ -174,7 +199,9 @@ impl<'a> Observer<'a> {
             (_, Some(watch), _) => return self.watched(watch, indices, span),
             (.., "true" | "false") => Value::Truth(name == "true"),
             (.., "sprites") => Value::Number(self.visible_sprites().len() as f64),
-            (.., "sounding") => Value::Truth(self.console.sound().channels().iter().any(|channel| channel.is_audible())),
+            (.., "sounding") => Value::Truth(
+                self.console.sound().channels().iter().any(|channel| channel.is_audible()),
+            ),
             (.., "mode") => Value::Number((self.console.video().mode() as u8).into()),
             (.., "frames") => Value::Number(self.frames as f64),
             _ => {
@@ -197,35 +224,58 @@ impl<'a> Observer<'a> {
         let index = match indices {
             [] => 0,
             [index] => self.index(index, 1 << 16)?,
-            [_, second, ..] => return Err(Diagnostic::error(second.span, "a variable takes one index at most")),
+            [_, second, ..] => {
+                return Err(Diagnostic::error(second.span, "a variable takes one index at most"));
+            }
         };
         let inspector = Inspector::new(self.program, self.console);
         let Some(raw) = self.program.debug.read(watch, index as u32, &inspector) else {
             let name = &watch.name;
-            return Err(Diagnostic::error(span, match index {
-                0 => format!("`{name}` is not kept in the ROM, as the game does not need it"),
-                _ => format!("`{name}` has no element {index}"),
-            }));
+            return Err(Diagnostic::error(
+                span,
+                match index {
+                    0 => format!("`{name}` is not kept in the ROM, as the game does not need it"),
+                    _ => format!("`{name}` has no element {index}"),
+                },
+            ));
         };
         Ok(match &watch.meaning {
-            Meaning::Number { fraction_bits, .. } => Value::Number(raw as f64 / f64::from(*fraction_bits).exp2()),
+            Meaning::Number { fraction_bits, .. } => {
+                Value::Number(raw as f64 / f64::from(*fraction_bits).exp2())
+            }
             Meaning::Boolean => Value::Truth(raw != 0),
             Meaning::Choice(names) => Value::Choice(raw as usize, names.clone()),
         })
     }
 
-    fn call(&mut self, name: &str, arguments: &[Expr], field: Option<&str>, span: Span) -> Seen<Value> {
+    fn call(
+        &mut self,
+        name: &str,
+        arguments: &[Expr],
+        field: Option<&str>,
+        span: Span,
+    ) -> Seen<Value> {
         Ok(match (name, arguments, field) {
             ("abs", [number], None) => Value::Number(self.number(number)?.abs()),
-            ("peek", [address], None) => Value::Number(self.console.peek(self.index(address, 1 << 16)? as u16).into()),
-            ("vpeek", [address], None) => Value::Number(self.screen().vram[self.index(address, 1 << 14)?].into()),
+            ("peek", [address], None) => {
+                Value::Number(self.console.peek(self.index(address, 1 << 16)? as u16).into())
+            }
+            ("vpeek", [address], None) => {
+                Value::Number(self.screen().vram[self.index(address, 1 << 14)?].into())
+            }
             ("tile", [column, row], None) => {
                 let columns = self.screen().columns();
-                Value::Tile(self.screen().names()[self.index(column, columns)? + self.index(row, ROWS)? * columns])
+                Value::Tile(
+                    self.screen().names()
+                        [self.index(column, columns)? + self.index(row, ROWS)? * columns],
+                )
             }
             ("tiles", [tile], None) => {
                 let mut cells = BTreeMap::new();
-                self.screen().names().iter().for_each(|&name| *cells.entry(name).or_insert(0.0) += 1.0);
+                self.screen()
+                    .names()
+                    .iter()
+                    .for_each(|&name| *cells.entry(name).or_insert(0.0) += 1.0);
                 let evidence = self.evidence.take();
                 let mut count = 0.0;
                 for (name, cells) in cells {
@@ -234,7 +284,9 @@ impl<'a> Observer<'a> {
                 self.evidence = evidence;
                 Value::Number(count)
             }
-            ("pixel", [x, y], None) => Value::Colour(self.screen().picture().pixel(self.index(x, WIDTH)?, self.index(y, HEIGHT)?)),
+            ("pixel", [x, y], None) => Value::Colour(
+                self.screen().picture().pixel(self.index(x, WIDTH)?, self.index(y, HEIGHT)?),
+            ),
             ("sprite", [plane], Some(field @ ("x" | "y" | "pattern" | "colour" | "color"))) => {
                 let sprite = self.screen().sprite(self.index(plane, 32)? as u8);
                 match field {
@@ -270,7 +322,9 @@ impl<'a> Observer<'a> {
         let (video, glyphs) = (self.screen(), &self.notes.glyphs);
         let letters: Vec<char> = text.chars().collect();
         // In a listing's graphics modes the names only number the cells.
-        let has_text = !glyphs.is_empty() || self.program.budget.is_none() || matches!(video.mode(), Mode::Text | Mode::Tiles);
+        let has_text = !glyphs.is_empty()
+            || self.program.budget.is_none()
+            || matches!(video.mode(), Mode::Text | Mode::Tiles);
         if letters.is_empty() || !video.is_enabled() || !has_text {
             return Vec::new();
         }
@@ -281,20 +335,27 @@ impl<'a> Observer<'a> {
         let mut found = Vec::new();
         for (row, names) in video.names().chunks(video.columns()).enumerate() {
             let runs = names.windows(letters.len()).enumerate();
-            found.extend(runs.filter(|(_, run)| run.iter().zip(&letters).all(shows)).map(|(column, _)| (column, row)));
+            found.extend(
+                runs.filter(|(_, run)| run.iter().zip(&letters).all(shows))
+                    .map(|(column, _)| (column, row)),
+            );
         }
         found
     }
 
     fn visible_sprites(&mut self) -> Vec<Sprite> {
         let size = self.screen().sprite_size();
-        let is_visible = |sprite: &Sprite| sprite.colour != 0 && sprite.x > -size && (1 - size..HEIGHT as i16).contains(&sprite.y);
+        let is_visible = |sprite: &Sprite| {
+            sprite.colour != 0 && sprite.x > -size && (1 - size..HEIGHT as i16).contains(&sprite.y)
+        };
         self.screen().sprites().filter(is_visible).collect()
     }
 
     fn sprites_named(&mut self, name: &str) -> Vec<Sprite> {
         let mut sprites = self.visible_sprites();
-        sprites.retain(|sprite| Value::SpritePattern(sprite.pattern).is_named(name, self.notes) == Some(true));
+        sprites.retain(|sprite| {
+            Value::SpritePattern(sprite.pattern).is_named(name, self.notes) == Some(true)
+        });
         sprites
     }
 
@@ -311,5 +372,7 @@ impl<'a> Observer<'a> {
 }
 
 fn as_number(value: &Value, span: Span) -> Seen<f64> {
-    value.as_number().ok_or_else(|| Diagnostic::error(span, "this is true or false, where a number is needed"))
+    value
+        .as_number()
+        .ok_or_else(|| Diagnostic::error(span, "this is true or false, where a number is needed"))
 }

@@ -31,10 +31,14 @@ impl Value {
         };
         match self {
             Self::Number(_) | Self::Truth(_) => Vec::new(),
-            Self::Choice(index, names) => (0..).zip(names).map(|(n, name)| (name.as_str(), n == *index)).collect(),
+            Self::Choice(index, names) => {
+                (0..).zip(names).map(|(n, name)| (name.as_str(), n == *index)).collect()
+            }
             Self::Tile(number) => art(&notes.tiles, number),
             Self::SpritePattern(number) => art(&notes.sprites, number),
-            Self::Colour(index) => (0..).zip(Colour::NAMES).map(|(n, name)| (name, n == *index)).collect(),
+            Self::Colour(index) => {
+                (0..).zip(Colour::NAMES).map(|(n, name)| (name, n == *index)).collect()
+            }
         }
     }
 
@@ -48,7 +52,8 @@ impl Value {
     }
 
     pub fn describe(&self, notes: &Notes) -> String {
-        let name = self.names(notes).into_iter().find_map(|(name, is_this)| is_this.then_some(name));
+        let name =
+            self.names(notes).into_iter().find_map(|(name, is_this)| is_this.then_some(name));
         match (self, name, self.as_number().unwrap_or_default()) {
             (Self::Truth(truth), ..) => truth.to_string(),
             (Self::Choice(..), Some(name), _) => name.to_owned(),

@@ -21,7 +21,12 @@ pub fn html(profile: &Profile) -> String {
          <meta name=\"viewport\" content=\"width=device-width\">\n\
          <title>Profile of {name}</title>\n<style>\n{STYLE}</style>\n<h1>Profile of {name}</h1>\n"
     );
-    _ = writeln!(page, "<p>{}</p>\n<h2>Cycles in each frame</h2>\n{}", profile.summary().join("<br>"), plot(profile));
+    _ = writeln!(
+        page,
+        "<p>{}</p>\n<h2>Cycles in each frame</h2>\n{}",
+        profile.summary().join("<br>"),
+        plot(profile)
+    );
     page += "<h2>The video chip at its busiest</h2>\n<div class=\"views\">\n";
     page += &views(&profile.video);
     page += "</div>\n";
@@ -35,7 +40,10 @@ fn plot(profile: &Profile) -> String {
     let y = |cycles: u64| PLOT_HEIGHT * (1.0 - (cycles as f64 / top).min(1.0));
     let group = profile.frames.len().div_ceil(PLOT_WIDTH).max(1);
     let width = (PLOT_WIDTH * group) as f64 / profile.frames.len().max(1) as f64;
-    let mut svg = format!("<svg viewBox=\"0 0 {PLOT_WIDTH} {}\" role=\"img\" aria-label=\"Cycles in each frame\">\n", PLOT_HEIGHT + 20.0);
+    let mut svg = format!(
+        "<svg viewBox=\"0 0 {PLOT_WIDTH} {}\" role=\"img\" aria-label=\"Cycles in each frame\">\n",
+        PLOT_HEIGHT + 20.0
+    );
     for (index, frames) in profile.frames.chunks(group).enumerate() {
         let Some(frame) = frames.iter().max_by_key(|frame| frame.busy_cycles) else { continue };
         let class = match frame.busy_cycles {
@@ -67,7 +75,9 @@ fn plot(profile: &Profile) -> String {
 fn views(video: &Video) -> String {
     let figure = |caption: &str, pixels: &[u8]| {
         let data = BASE64_STANDARD.encode(png(pixels, WIDTH, 1));
-        format!("<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"><figcaption>{caption}</figcaption></figure>\n")
+        format!(
+            "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"><figcaption>{caption}</figcaption></figure>\n"
+        )
     };
     let (caption, thirds) = match video.mode() {
         Mode::Bitmap => ("The 256 tiles of each third", 3),
@@ -80,7 +90,9 @@ fn views(video: &Video) -> String {
         if colour == 0 { video.backdrop() } else { colour }
     };
     let tiles: Vec<_> = (0..WIDTH * 64 * thirds).map(tile_pixel).collect();
-    figure("The screen", &video.picture().0) + &figure(caption, &tiles) + &figure("Sprite patterns", &sprite_sheet(video))
+    figure("The screen", &video.picture().0)
+        + &figure(caption, &tiles)
+        + &figure("Sprite patterns", &sprite_sheet(video))
 }
 
 /// White on a chequerboard, unmagnified.
@@ -113,9 +125,15 @@ fn table(table: &Table) -> String {
         html + "</table>\n"
     };
     let (first, rest) = table.rows.split_at(table.rows.len().min(ROWS_UNFOLDED));
-    let mut html = format!("<h2>{} <small>in {}</small></h2>\n{}", table.title, table.unit, rows(first));
+    let mut html =
+        format!("<h2>{} <small>in {}</small></h2>\n{}", table.title, table.unit, rows(first));
     if !rest.is_empty() {
-        _ = writeln!(html, "<details><summary>{} more</summary>\n{}</details>", rest.len(), rows(rest));
+        _ = writeln!(
+            html,
+            "<details><summary>{} more</summary>\n{}</details>",
+            rest.len(),
+            rows(rest)
+        );
     }
     html
 }

@@ -54,7 +54,13 @@ pub struct Profile {
 }
 
 impl Table {
-    fn new(title: &'static str, unit: &'static str, whole: f64, amounts: impl Iterator<Item = ((String, String), u64)>, scale: f64) -> Self {
+    fn new(
+        title: &'static str,
+        unit: &'static str,
+        whole: f64,
+        amounts: impl Iterator<Item = ((String, String), u64)>,
+        scale: f64,
+    ) -> Self {
         let mut sums = BTreeMap::<_, u64>::new();
         amounts.for_each(|(key, amount)| *sums.entry(key).or_default() += amount);
         let mut sums: Vec<_> = sums.into_iter().filter(|&(_, amount)| amount > 0).collect();
@@ -101,15 +107,29 @@ impl Profile {
     }
 
     fn summary(&self) -> Vec<String> {
-        let share = |cycles: u64| format!("{cycles} cycles, {}% of the {} that it has", cycles * 100 / self.budget, self.budget);
+        let share = |cycles: u64| {
+            format!(
+                "{cycles} cycles, {}% of the {} that it has",
+                cycles * 100 / self.budget,
+                self.budget
+            )
+        };
         let (worst, cycles) = self.worst();
         let mut lines = vec![
-            format!("{} frames were played, and {} of them loaded a scene.", self.frames.len(), self.frames.len() - self.playing().count()),
+            format!(
+                "{} frames were played, and {} of them loaded a scene.",
+                self.frames.len(),
+                self.frames.len() - self.playing().count()
+            ),
             format!("The mean frame takes {}.", share(self.mean())),
             format!("The worst, frame {worst}, takes {}.", share(cycles)),
         ];
         lines.extend(self.crowded.iter().map(|(lines, pictures)| {
-            format!("Screen lines {} to {} had more than four sprites, in up to {pictures} frames.", lines.start(), lines.end())
+            format!(
+                "Screen lines {} to {} had more than four sprites, in up to {pictures} frames.",
+                lines.start(),
+                lines.end()
+            )
         }));
         if self.crowded.is_empty() {
             lines.push("No screen line had more than four sprites.".to_owned());
@@ -130,7 +150,13 @@ fn section_name(section: &Extent, program: &Program) -> String {
 fn cycle_tables(measures: &Measures, program: &Program, sources: &Sources) -> Vec<Table> {
     let playing = measures.frames.iter().filter(|frame| !frame.loading).count();
     let table = |title, amounts: Vec<((String, String), u64)>| {
-        Table::new(title, "cycles a frame", measures.budget as f64, amounts.into_iter(), 1.0 / playing.max(1) as f64)
+        Table::new(
+            title,
+            "cycles a frame",
+            measures.budget as f64,
+            amounts.into_iter(),
+            1.0 / playing.max(1) as f64,
+        )
     };
     let plain = |name: String| (name, String::new());
     let line = |span: Span| {
@@ -139,7 +165,9 @@ fn cycle_tables(measures: &Measures, program: &Program, sources: &Sources) -> Ve
         (format!("{}:{line}", source.name), source.line(line).trim().to_owned())
     };
     let region = |span: Span| {
-        let holds = |region: &&(String, Span)| region.1.file == span.file && region.1.range().contains(&(span.start as usize));
+        let holds = |region: &&(String, Span)| {
+            region.1.file == span.file && region.1.range().contains(&(span.start as usize))
+        };
         let regions = program.debug.program.regions.iter().filter(holds);
         regions.min_by_key(|(_, span)| span.range().len()).map(|(name, _)| plain(name.clone()))
     };
@@ -150,19 +178,34 @@ fn cycle_tables(measures: &Measures, program: &Program, sources: &Sources) -> Ve
             None => format!("bytes {:04X}h to {:04X}h of the file", offset & !0x3F, offset | 0x3F),
         },
     };
-    let spent = || measures.cycles.iter().map(|(site, &cycles)| (site.offset, site.owner.and_then(|at| program.span_at(at)), cycles));
+    let spent = || {
+        measures.cycles.iter().map(|(site, &cycles)| {
+            (site.offset, site.owner.and_then(|at| program.span_at(at)), cycles)
+        })
+    };
     vec![
-        table("Rules and functions", spent().filter_map(|(_, span, cycles)| Some((region(span?)?, cycles))).collect()),
-        table("Source lines, with the runtime that they call", spent().filter_map(|(_, span, cycles)| Some((line(span?), cycles))).collect()),
-        table("Machine code", spent().map(|(offset, _, cycles)| (plain(routine(offset)), cycles)).collect()),
+        table(
+            "Rules and functions",
+            spent().filter_map(|(_, span, cycles)| Some((region(span?)?, cycles))).collect(),
+        ),
+        table(
+            "Source lines, with the runtime that they call",
+            spent().filter_map(|(_, span, cycles)| Some((line(span?), cycles))).collect(),
+        ),
+        table(
+            "Machine code",
+            spent().map(|(offset, _, cycles)| (plain(routine(offset)), cycles)).collect(),
+        ),
     ]
 }
 
 fn size_tables(program: &Program) -> Vec<Table> {
     let Some(budget) = program.budget else { return Vec::new() };
     let sizes = |in_rom: bool| {
-        let sections = program.map.sections.iter().filter(move |section| section.offset.is_some() == in_rom);
-        sections.map(|section| ((section_name(section, program), String::new()), section.size.into()))
+        let sections =
+            program.map.sections.iter().filter(move |section| section.offset.is_some() == in_rom);
+        sections
+            .map(|section| ((section_name(section, program), String::new()), section.size.into()))
     };
     let shared = [("the stack", budget.stack), ("the heap", budget.heap)];
     let shared = shared.map(|(name, size)| ((name.to_owned(), String::new()), size.into()));

@@ -62,7 +62,9 @@ impl<'a> Recorder<'a> {
             program,
             measures,
             counts_ticks,
-            has_source: (0..program.rom.len()).map(|offset| program.span_at(offset).is_some()).collect(),
+            has_source: (0..program.rom.len())
+                .map(|offset| program.span_at(offset).is_some())
+                .collect(),
             owner: None,
             handler_stack: None,
             this_frame: Vec::new(),
@@ -81,7 +83,9 @@ impl<'a> Recorder<'a> {
             self.handler_stack.get_or_insert(sp);
             offset = machine.place(pc).rom_offset;
         }
-        if self.handler_stack.is_none() && offset.is_some_and(|at| self.has_source.get(at) == Some(&true)) {
+        if self.handler_stack.is_none()
+            && offset.is_some_and(|at| self.has_source.get(at) == Some(&true))
+        {
             self.owner = offset;
         }
         let owner = self.owner.filter(|_| self.handler_stack.is_none());
@@ -107,7 +111,11 @@ impl<'a> Recorder<'a> {
             *measures.cycles.entry(site).or_default() += cycles;
         }
         // A program that never rests fills every frame, and its last shows more than its first.
-        let clipped = if self.counts_ticks { busy_cycles } else { busy_cycles.min(measures.budget * 99 / 100) };
+        let clipped = if self.counts_ticks {
+            busy_cycles
+        } else {
+            busy_cycles.min(measures.budget * 99 / 100)
+        };
         if !loading && clipped >= measures.worst_cycles {
             (measures.worst_cycles, measures.worst_video) = (clipped, self.machine.video().clone());
         }

@@ -15,13 +15,28 @@ impl Profile {
             let shown = || table.rows.iter().take(rows);
             let width = shown().map(|row| row.name.chars().count()).max().unwrap_or(0);
             for row in shown() {
-                let source: String = row.text.chars().filter(|letter| !letter.is_control()).take(TEXT_WIDTH).collect();
-                let line = format!("{:8.0} {:5.1}%  {:width$}  {source}", row.amount, table.percent(row), row.name);
+                let source: String = row
+                    .text
+                    .chars()
+                    .filter(|letter| !letter.is_control())
+                    .take(TEXT_WIDTH)
+                    .collect();
+                let line = format!(
+                    "{:8.0} {:5.1}%  {:width$}  {source}",
+                    row.amount,
+                    table.percent(row),
+                    row.name
+                );
                 _ = writeln!(text, "{}", line.trim_end());
             }
             if table.rows.len() > rows {
                 let rest: f64 = table.rows[rows..].iter().map(|row| row.amount).sum();
-                _ = writeln!(text, "{rest:8.0} {:5.1}%  {} more", 100.0 * rest / table.whole, table.rows.len() - rows);
+                _ = writeln!(
+                    text,
+                    "{rest:8.0} {:5.1}%  {} more",
+                    100.0 * rest / table.whole,
+                    table.rows.len() - rows
+                );
             }
         }
         text

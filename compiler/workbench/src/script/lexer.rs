@@ -36,7 +36,10 @@ fn lexer<'a>() -> impl Parser<'a, &'a str, Vec<Spanned<'a>>, extra::Err<Rich<'a,
     let joystick = just("joy").then(one_of("12")).then(just('-')).then(text::ident()).to_slice();
     let word = joystick.or(text::ident()).map(Token::Word);
     let hex = just("0x").ignore_then(text::digits(16).to_slice()).map(|digits: &str| {
-        digits.chars().filter_map(|digit| digit.to_digit(16)).fold(0.0, |n, digit| n * 16.0 + f64::from(digit))
+        digits
+            .chars()
+            .filter_map(|digit| digit.to_digit(16))
+            .fold(0.0, |n, digit| n * 16.0 + f64::from(digit))
     });
     let fraction = just('.').then(text::digits(10));
     let decimal = text::digits(10).then(fraction.or_not()).to_slice().from_str().unwrapped();
@@ -62,7 +65,13 @@ fn lexer<'a>() -> impl Parser<'a, &'a str, Vec<Spanned<'a>>, extra::Err<Rich<'a,
         };
         errors.emit(Rich::custom(extra.span(), format!("{letter:?} has no meaning here{hint}")));
     });
-    let token = choice((word, hex.or(decimal).map(Token::Number), text, sign, one_of(";\r\n").to(Token::End)));
+    let token = choice((
+        word,
+        hex.or(decimal).map(Token::Number),
+        text,
+        sign,
+        one_of(";\r\n").to(Token::End),
+    ));
     choice((
         comment.to(None),
         token.map_with(|token, extra| Some((token, extra.span()))),
@@ -83,7 +92,8 @@ pub(super) fn diagnostic(span: Span, message: &str) -> Diagnostic {
 }
 
 pub(super) fn tokens(text: &str, file: FileId) -> Result<Vec<Spanned<'_>>, Vec<Diagnostic>> {
-    let at = |span: &SimpleSpan, message: &str| diagnostic(Span::new(file, span.into_range()), message);
+    let at =
+        |span: &SimpleSpan, message: &str| diagnostic(Span::new(file, span.into_range()), message);
     let tokens = lexer().parse(text).into_result().map_err(|errors| {
         let errors = errors.iter().take(MAX_ERRORS);
         errors.map(|error| at(error.span(), &error.reason().to_string())).collect::<Vec<_>>()

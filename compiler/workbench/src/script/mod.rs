@@ -19,6 +19,13 @@ pub struct Script {
     pub tests: Vec<Test>,
 }
 
+impl Script {
+    pub fn allow_dropped_frames(&mut self) {
+        self.opening
+            .insert(0, Step { action: Action::Allow(Allowance::DroppedFrames), span: Span::NONE });
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Test {
     /// Empty where the file is one test.
@@ -125,7 +132,8 @@ pub fn parse(
     if std::str::from_utf8(bytes).is_err() {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         let span = Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-        diagnostics.push(Diagnostic::error(span, "this file is not UTF-8").hint("save it as UTF-8"));
+        diagnostics
+            .push(Diagnostic::error(span, "this file is not UTF-8").hint("save it as UTF-8"));
         return None;
     }
     lexer::tokens(text, file)

@@ -12,8 +12,8 @@ use super::{Action, Allowance, Duration, Expr, Operator, Script, Step, Term, Tes
 use crate::ear::Note;
 
 const STEPS: [&str; 14] = [
-    "test", "play", "hold", "release", "tap", "type", "wait", "expect", "snapshot", "listen", "let",
-    "repeat", "if", "allow",
+    "test", "play", "hold", "release", "tap", "type", "wait", "expect", "snapshot", "listen",
+    "let", "repeat", "if", "allow",
 ];
 const RESERVED: [&str; 7] = ["and", "or", "not", "for", "until", "within", "at"];
 
@@ -49,7 +49,9 @@ fn converted<'a, T: 'a, U: Default + 'a>(
     convert: impl Fn(T) -> Result<U, String> + Clone + 'a,
 ) -> Rule<'a, U> {
     rule.validate(move |value, extra, errors| {
-        convert(value).map_err(|why| errors.emit(Rich::custom(extra.span(), why))).unwrap_or_default()
+        convert(value)
+            .map_err(|why| errors.emit(Rich::custom(extra.span(), why)))
+            .unwrap_or_default()
     })
     .boxed()
 }
@@ -58,7 +60,11 @@ fn keys<'a>() -> Rule<'a, Vec<Key>> {
     let digit = select! { Token::Number(number) => number.to_string() };
     let key = converted(name().map(str::to_owned).or(digit).labelled("a key").boxed(), |name| {
         Key::named(&name).map(Some).ok_or_else(|| {
-            let meant = if name == "enter" { Some("return") } else { closest(&name, Key::all().map(Key::name)) };
+            let meant = if name == "enter" {
+                Some("return")
+            } else {
+                closest(&name, Key::all().map(Key::name))
+            };
             let hint = meant.map_or_else(
                 || "keys are written like `a`, `space`, `left`, `f1` and `joy1-a`".to_owned(),
                 |meant| format!("did you mean `{meant}`?"),
@@ -74,7 +80,8 @@ fn atom<'a>(file: FileId, expr: Rule<'a, Expr>, sum: Rule<'a, Expr>) -> Rule<'a,
     let at = word("at").ignore_then(sum.clone()).then_ignore(sign(",")).then(sum);
     let at = at.map(|(x, y)| Box::new([x, y])).or_not();
     let field = sign(".").ignore_then(name());
-    let arguments = expr.clone().separated_by(sign(",")).collect().delimited_by(sign("("), sign(")"));
+    let arguments =
+        expr.clone().separated_by(sign(",")).collect().delimited_by(sign("("), sign(")"));
     let indices = expr.clone().delimited_by(sign("["), sign("]")).repeated().collect::<Vec<_>>();
     let path = name().then(indices).separated_by(sign(".")).at_least(1).collect::<Vec<_>>();
     choice((
@@ -105,7 +112,8 @@ fn binary(operator: Operator, left: Expr, right: Expr) -> Expr {
 }
 
 fn operator<'a>(table: &[(&'a str, Operator)]) -> Rule<'a, Operator> {
-    let each: Vec<_> = table.iter().map(|&(text, operator)| sign(text).or(word(text)).to(operator)).collect();
+    let each: Vec<_> =
+        table.iter().map(|&(text, operator)| sign(text).or(word(text)).to(operator)).collect();
     choice(each).labelled("an operator").boxed()
 }
 
@@ -118,11 +126,24 @@ fn expression<'a>(file: FileId) -> Rule<'a, Expr> {
                     term: Term::Negate(Box::new(inner)),
                     span: span_in(file, extra.span()),
                 }),
-                infix(left(2), operator(&[("*", Multiply), ("/", Divide), ("%", Remainder)]), |a, op, b, _| binary(op, a, b)),
-                infix(left(1), operator(&[("+", Add), ("-", Subtract)]), |a, op, b, _| binary(op, a, b)),
+                infix(
+                    left(2),
+                    operator(&[("*", Multiply), ("/", Divide), ("%", Remainder)]),
+                    |a, op, b, _| binary(op, a, b),
+                ),
+                infix(left(1), operator(&[("+", Add), ("-", Subtract)]), |a, op, b, _| {
+                    binary(op, a, b)
+                }),
             ))
         });
-        let comparisons = [("==", Equal), ("!=", NotEqual), ("<", Less), ("<=", AtMost), (">", Greater), (">=", AtLeast)];
+        let comparisons = [
+            ("==", Equal),
+            ("!=", NotEqual),
+            ("<", Less),
+            ("<=", AtMost),
+            (">", Greater),
+            (">=", AtLeast),
+        ];
         sum.pratt((
             infix(none(4), operator(&comparisons), |a, op, b, _| binary(op, a, b)),
             prefix(3, word("not").labelled("a value"), move |(), inner, extra| Expr {
@@ -138,19 +159,32 @@ fn expression<'a>(file: FileId) -> Rule<'a, Expr> {
 
 fn action<'a>(file: FileId, block: Rule<'a, Vec<Step>>) -> Rule<'a, Action> {
     let expr = expression(file);
-    let frames = choice(["frames", "frame", "ticks", "tick"].map(word)).labelled("`frames`").to(false);
-    let unit = frames.or(word("seconds").or(word("second")).labelled("`seconds`").to(true)).or_not();
-    let duration = expr.clone().then(unit).map(|(amount, unit)| Duration { amount, in_seconds: unit == Some(true) });
+    let frames =
+        choice(["frames", "frame", "ticks", "tick"].map(word)).labelled("`frames`").to(false);
+    let unit =
+        frames.or(word("seconds").or(word("second")).labelled("`seconds`").to(true)).or_not();
+    let duration = expr
+        .clone()
+        .then(unit)
+        .map(|(amount, unit)| Duration { amount, in_seconds: unit == Some(true) });
     let lasting = word("for").ignore_then(duration.clone());
-    let until = word("until").ignore_then(expr.clone()).then(word("within").ignore_then(duration.clone()).or_not());
-    let wait = until.clone().map(|(condition, limit)| Wait::Until(condition, limit)).or(lasting.clone().map(Wait::For)).boxed();
+    let until = word("until")
+        .ignore_then(expr.clone())
+        .then(word("within").ignore_then(duration.clone()).or_not());
+    let wait = until
+        .clone()
+        .map(|(condition, limit)| Wait::Until(condition, limit))
+        .or(lasting.clone().map(Wait::For))
+        .boxed();
     let typed = converted(quoted(), |text| {
         let keys = |letter| Key::typing(letter).ok_or_else(|| format!("no key types {letter:?}"));
         text.chars().map(keys).collect()
     });
     let picture_name = converted(quoted(), |name| {
-        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_ ".contains(letter));
-        let why = "a snapshot's name is part of a file name\nuse letters, digits, spaces, `-` and `_`";
+        let is_plain =
+            name.chars().all(|letter| letter.is_alphanumeric() || "-_ ".contains(letter));
+        let why =
+            "a snapshot's name is part of a file name\nuse letters, digits, spaces, `-` and `_`";
         if is_plain && !name.is_empty() { Ok(name) } else { Err(why.to_owned()) }
     });
     let allowance = choice((
@@ -159,24 +193,46 @@ fn action<'a>(file: FileId, block: Rule<'a, Vec<Step>>) -> Rule<'a, Action> {
         word("fast").then(word("vram")).to(Allowance::FastVram),
     ));
     let branches = recursive(|branches| {
-        let chained = Parser::map_with(branches, move |action, extra| vec![Step { action, span: span_in(file, extra.span()) }]);
+        let chained = Parser::map_with(branches, move |action, extra| {
+            vec![Step { action, span: span_in(file, extra.span()) }]
+        });
         let otherwise = word("else").ignore_then(block.clone().or(chained)).or_not();
         word("if").ignore_then(expr.clone()).then(block.clone()).then(otherwise).map(
-            |((condition, then), otherwise)| Action::If(condition, then, otherwise.unwrap_or_default()),
+            |((condition, then), otherwise)| {
+                Action::If(condition, then, otherwise.unwrap_or_default())
+            },
         )
     });
     choice((
-        word("hold").ignore_then(keys()).then(wait.clone().or_not()).map(|(keys, wait)| Action::Hold(keys, wait)),
-        word("release").ignore_then(keys().or_not()).map(|keys| Action::Release(keys.unwrap_or_default())),
+        word("hold")
+            .ignore_then(keys())
+            .then(wait.clone().or_not())
+            .map(|(keys, wait)| Action::Hold(keys, wait)),
+        word("release")
+            .ignore_then(keys().or_not())
+            .map(|keys| Action::Release(keys.unwrap_or_default())),
         word("tap").ignore_then(keys()).map(|keys| Action::Tap(vec![keys])),
         word("type").ignore_then(typed).map(Action::Tap),
         word("wait").ignore_then(wait.or(duration.map(Wait::For))).map(Action::Wait),
-        word("expect").ignore_then(expr.clone()).then(lasting.or_not()).map(|(condition, time)| Action::Expect(condition, time)),
+        word("expect")
+            .ignore_then(expr.clone())
+            .then(lasting.or_not())
+            .map(|(condition, time)| Action::Expect(condition, time)),
         word("snapshot").ignore_then(picture_name).map(Action::Snapshot),
         word("listen").to(Action::Listen),
-        word("let").ignore_then(name()).then_ignore(sign("=")).then(expr.clone()).map(|(name, value)| Action::Let(name.into(), value)),
-        word("repeat").ignore_then(until).then(block.clone()).map(|((condition, limit), body)| Action::RepeatUntil(condition, limit, body)),
-        word("repeat").ignore_then(expr).then(block).map(|(count, body)| Action::Repeat(count, body)),
+        word("let")
+            .ignore_then(name())
+            .then_ignore(sign("="))
+            .then(expr.clone())
+            .map(|(name, value)| Action::Let(name.into(), value)),
+        word("repeat")
+            .ignore_then(until)
+            .then(block.clone())
+            .map(|((condition, limit), body)| Action::RepeatUntil(condition, limit, body)),
+        word("repeat")
+            .ignore_then(expr)
+            .then(block)
+            .map(|(count, body)| Action::Repeat(count, body)),
         word("allow").ignore_then(allowance).map(Action::Allow),
         branches,
     ))
@@ -191,7 +247,11 @@ fn items<'a>(file: FileId) -> Rule<'a, Vec<Option<Item>>> {
         action(file, block.boxed())
             .map_with(move |action, extra| Step { action, span: span_in(file, extra.span()) })
     });
-    let titled = |first| word(first).ignore_then(quoted()).map_with(move |title, extra| (title, span_in(file, extra.span())));
+    let titled = |first| {
+        word(first)
+            .ignore_then(quoted())
+            .map_with(move |title, extra| (title, span_in(file, extra.span())))
+    };
     let item = choice((
         titled("play").map(|(path, span)| Item::Play(path, span)),
         titled("test").map(|(name, span)| Item::Test(name, span)),
@@ -240,28 +300,44 @@ fn explain(error: &Error<'_>) -> String {
 }
 
 /// `whole` is the span of the file's text.
-pub(super) fn script<'a>(tokens: &'a [Spanned<'a>], whole: Span) -> Result<Script, Vec<Diagnostic>> {
+pub(super) fn script<'a>(
+    tokens: &'a [Spanned<'a>],
+    whole: Span,
+) -> Result<Script, Vec<Diagnostic>> {
     let end = tokens.last().map_or((0..0).into(), |(_, span)| *span);
-    let items = items(whole.file).parse(tokens.split_token_span(end)).into_result().map_err(|errors| {
-        let errors = errors.iter().take(MAX_ERRORS);
-        errors.map(|error| diagnostic(span_in(whole.file, *error.span()), &explain(error))).collect::<Vec<_>>()
-    })?;
+    let items =
+        items(whole.file).parse(tokens.split_token_span(end)).into_result().map_err(|errors| {
+            let errors = errors.iter().take(MAX_ERRORS);
+            errors
+                .map(|error| diagnostic(span_in(whole.file, *error.span()), &explain(error)))
+                .collect::<Vec<_>>()
+        })?;
     let mut script = Script::default();
     for (index, item) in items.into_iter().flatten().enumerate() {
         match (item, script.tests.last_mut()) {
             (Item::Play(path, span), _) if index == 0 => script.program = Some((path, span)),
-            (Item::Play(_, span), _) => return Err(vec![diagnostic(span, "`play` must be the first step of its file")]),
-            (Item::Test(name, span), _) => script.tests.push(Test { name, span, steps: Vec::new() }),
+            (Item::Play(_, span), _) => {
+                return Err(vec![diagnostic(span, "`play` must be the first step of its file")]);
+            }
+            (Item::Test(name, span), _) => {
+                script.tests.push(Test { name, span, steps: Vec::new() })
+            }
             (Item::Step(step), Some(test)) => test.steps.push(step),
             (Item::Step(step), None) => script.opening.push(step),
         }
     }
     if script.tests.is_empty() {
         let span = script.opening.first().map_or(whole, |step| step.span);
-        script.tests.push(Test { name: String::new(), span, steps: std::mem::take(&mut script.opening) });
+        script.tests.push(Test {
+            name: String::new(),
+            span,
+            steps: std::mem::take(&mut script.opening),
+        });
     }
     match script.tests.iter().find(|test| test.steps.is_empty()) {
-        Some(empty) => Err(vec![diagnostic(empty.span, "this test has no steps\nadd one, such as `wait 60`")]),
+        Some(empty) => {
+            Err(vec![diagnostic(empty.span, "this test has no steps\nadd one, such as `wait 60`")])
+        }
         None => Ok(script),
     }
 }

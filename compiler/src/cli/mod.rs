@@ -1,0 +1,54 @@
+//! The command line: the only code that touches files, the terminal or other programs.
+
+mod arguments;
+mod build;
+mod capture;
+mod files;
+mod load;
+mod openmsx;
+mod profile;
+mod run;
+mod snapshots;
+mod suite;
+mod terminal;
+mod test;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Command};
+use terminal::{Outcome, Terminal};
+
+/// The compiler recurses as deeply as a source nests, and Windows gives `main` just 1 MB.
+const STACK_BYTES: usize = 64 << 20;
+
+pub fn main() -> ExitCode {
+    let Arguments { command, message_format } = Arguments::parse();
+    let terminal = Terminal::new(message_format);
+    match execute(command, &terminal) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            terminal.failure(&failure);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(command: Command, terminal: &Terminal) -> Outcome {
+    match command {
+        Command::Build(arguments) => build::build(&arguments, terminal),
+        Command::Check(arguments) => build::check(&arguments, terminal),
+        Command::Run(arguments) => run::run(&arguments, terminal),
+        Command::Test(arguments) => test::test(&arguments, terminal),
+        Command::Profile(arguments) => profile::profile(&arguments, terminal),
+        Command::Verify(arguments) => verify::verify(&arguments, terminal),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "msxc", &mut script);
+            terminal.print(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
+    }
+}
