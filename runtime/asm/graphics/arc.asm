@@ -17,9 +17,6 @@ variable arc_side 1
 variable ellipse_axis 1
 variable ellipse_ratio 1
 
-data number_one
-        db 0, 1, 0
-
 routine circle_end in(hl) novideo
         ld de,arc_angles + angle_size
         jr .angle
