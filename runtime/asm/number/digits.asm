@@ -101,7 +101,8 @@ routine decimal_length
         ret
 
 ; Row n is n times a mantissa: a whole byte, then up to 7 of fraction. Row 0 is never written.
-variable digit_multiples 80 within_page
+; Division keeps its remainder after them.
+variable digit_multiples 80+13 within_page
 
 ; Makes the 7 bytes after hl row 1. Keeps c.
 routine multiples_begin

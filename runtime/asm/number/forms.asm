@@ -203,41 +203,57 @@ decimal_from_size:
         ld a,h
         or a
         jr nz,.long
+        ; The digits of a byte gather in h, l and b.
         ld b,a
         or l
+        ld l,b
         jr z,.zero
         inc c
         cp 10
-        jr c,.first
-        cp 100
-        jr nc,.hundreds
+        jr c,.units
         inc c
+        cp 100
+        jr c,.tens
+        inc c
+.hundred:
+        inc h
+        sub 100
+        cp 100
+        jr nc,.hundred
+        dec l
+.ten:   inc l
+        sub 10
+        jr nc,.ten
+        add a,10
+        add a,a
+        add a,a
+        add a,a
+        add a,a
+        ld b,a
+        jr .pack
 .tens:  inc h
         sub 10
         cp 10
         jr nc,.tens
-        ld b,a
-        ld a,h
-.first: add a,a
+        ld l,a
+.pack:  ld a,h
+.units: add a,a
         add a,a
         add a,a
         add a,a
-        or b
+        or l
 .put:   ex de,hl
         ld (hl),c
         inc hl
         ld (hl),a
-        xor a
         inc hl
-        ld (hl),a
+        ld (hl),b
         inc hl
-        ld (hl),a
+        ld (hl),0
         pop hl
         ret
 .zero:  ld c,a
         jr .put
-.hundreds:
-        dec c
 .long:  push bc
         call unsigned_text
         pop de
