@@ -1,13 +1,14 @@
 #![expect(clippy::disallowed_methods, reason = "runs pasmo")]
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use msxc_emu::{Config, Ram};
 use msxc_link::{Cartridge, Mapper, Program, link};
 use msxc_runtime::ASSEMBLY;
 use msxc_source::{FileId, Span};
-use msxc_z80::Line;
+use msxc_z80::{Line, Outline, Symbols};
 
 use crate::banks::{compiled, filler, maze};
 use crate::rig::Setup;
@@ -19,6 +20,27 @@ fn program(text: &str) -> Program<'static> {
 fn refusal(program: &Program) -> String {
     let diagnostic = link(program).unwrap_err().diagnostic;
     format!("{} ({})", diagnostic.message, diagnostic.hint.unwrap_or_default())
+}
+
+#[test]
+fn all_of_the_runtime_parses_and_no_name_is_defined_twice() {
+    let mut constants = Symbols::default();
+    for banked in [0, 1] {
+        constants.define("banked".into(), banked);
+        constants.define("window_size".into(), 0x4000 * banked);
+        let outline = Outline::read(ASSEMBLY, &constants).unwrap();
+        let (mut seen, mut twice) = (BTreeSet::new(), Vec::new());
+        for draft in &outline.drafts {
+            let section = draft.parse(&outline.equates).unwrap();
+            for name in section.label_names() {
+                let is_equate = outline.equates.definition(name.as_str()).is_some();
+                if !seen.insert(name.clone()) || is_equate {
+                    twice.push(name.clone());
+                }
+            }
+        }
+        assert_eq!(twice, []);
+    }
 }
 
 #[test]
