@@ -2,7 +2,7 @@
 
 use msxc_ir::Table;
 use msxc_source::Span;
-use msxc_z80::{Instruction, RegSet};
+use msxc_z80::{Instruction, Line, RegSet};
 
 use crate::debug::Note;
 use crate::steps::{Exact, Exit, Graph, Node, NodeId};
@@ -36,11 +36,20 @@ impl Piece {
         }
     }
 
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        let (own, lines) = match self {
+            Self::Instruction(instruction) => (Some(instruction), &[][..]),
+            Self::Whole(exact) => (None, &exact.lines[..]),
+            Self::Note(..) => (None, &[][..]),
+        };
+        own.into_iter().chain(lines.iter().filter_map(Line::as_instruction))
+    }
+
     /// Where it goes, if it is nothing but a call.
     pub fn callee(&self) -> Option<&msxc_z80::Expr> {
         let Self::Whole(exact) = self else { return None };
         match &exact.lines[..] {
-            [msxc_z80::Line::Instruction(Instruction::Call(None, callee))] => Some(callee),
+            [Line::Instruction(Instruction::Call(None, callee))] => Some(callee),
             _ => None,
         }
     }

@@ -6,11 +6,12 @@ use std::collections::BinaryHeap;
 use msxc_ir::{FunctionId, Module, Table};
 use msxc_z80::{Kind, Line, Section, Symbol};
 
+use crate::names::inner;
 use crate::ranges::Ranges;
 use crate::steps::Local;
 
 pub fn slot_label(function: &str, local: Local) -> Symbol {
-    format!("{function}_v{}", local.0).into()
+    inner(function, format_args!("v{}", local.0))
 }
 
 #[derive(Clone, Default)]

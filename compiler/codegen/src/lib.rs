@@ -16,6 +16,7 @@ mod names;
 mod prune;
 mod ranges;
 mod search;
+mod share;
 mod steps;
 
 use std::collections::BTreeMap;
@@ -27,7 +28,7 @@ use msxc_z80::{Kind, RegSet, Section, Signature, Symbol};
 pub use debug::{Check, DebugInfo, GlobalLayout, Machine, Note};
 
 use data::Placement;
-use finish::Listing;
+use finish::{Finished, Listing};
 use frames::Frame;
 use frequency::Frequencies;
 use names::Names;
@@ -76,12 +77,19 @@ pub fn generate(
     let mut program = Program { module, signatures, placements, labels, clobbers };
     let mut listing = Listing::new(sources);
     let mut frames = Table::filled(Frame::default(), module.functions.len());
-    let mut sections = Vec::new();
+    let mut finished = Vec::new();
     for &id in &order {
-        let (section, frame, clobbers) = compile(&program, id, &frequencies[id], &mut listing);
-        (frames[id], program.clobbers[id]) = (frame, clobbers);
-        sections.push(section);
+        let (function, frame) = compile(&program, id, &frequencies[id]);
+        (frames[id], program.clobbers[id]) = (frame, function.clobbers());
+        finished.push(function);
     }
+    let blocks = finished.iter_mut().flat_map(|function| function.blocks.values_mut());
+    let shared = share::share(&mut blocks.collect::<Vec<_>>());
+    let write = |(&id, function): (&FunctionId, &Finished)| {
+        let label = &program.labels[id];
+        Section::new(label.clone(), Kind::Code, listing.function(function, label))
+    };
+    let mut sections: Vec<_> = order.iter().zip(&finished).map(write).chain(shared).collect();
     sections.extend(data::sections(module, &program.placements));
     sections.extend(frames::section(module, &order, frames));
     sections.extend(overflow_area(module));
@@ -97,12 +105,7 @@ pub fn generate(
     Generated { sections, debug }
 }
 
-fn compile(
-    program: &Program,
-    id: FunctionId,
-    frequencies: &Frequencies,
-    listing: &mut Listing,
-) -> (Section, Frame, RegSet) {
+fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Finished, Frame) {
     let label = &program.labels[id];
     let mut graph = lower::lower(program, &program.module.functions[id], frequencies, label);
     prune::prune(&mut graph);
@@ -114,12 +117,7 @@ fn compile(
         node.steps.retain(|step| !matches!(step.action, Action::Copy) || !step.outputs.is_empty());
     }
     let (blocks, spilt) = search::search(&graph, &order, &homes, label.as_str());
-    let (lines, clobbers) = finish::finish(blocks, label, listing);
-    (
-        Section::new(label.clone(), Kind::Code, lines),
-        Frame::pack(label.as_str(), &spilt, &ranges),
-        clobbers,
-    )
+    (finish::finish(blocks), Frame::pack(label.as_str(), &spilt, &ranges))
 }
 
 fn overflow_area(module: &Module) -> Option<Section> {

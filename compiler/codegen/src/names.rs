@@ -1,20 +1,25 @@
 //! Gives each function and global a label of its own.
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use msxc_z80::Symbol;
+use rustc_hash::FxHashMap;
 
+/// How often each name has been asked for.
 #[derive(Default)]
-pub struct Names(BTreeSet<String>);
+pub struct Names(FxHashMap<String, u32>);
 
 impl Names {
     /// A label for one of the program's own things. The prefix keeps it apart from the runtime's.
     pub fn fresh(&mut self, name: &str) -> Symbol {
-        let mut label = format!("_{name}");
-        while !self.0.insert(label.clone()) {
-            label = format!("_{name}_{}", self.0.len());
-            self.0.insert(format!("{}", self.0.len()));
-        }
-        label.into()
+        let label = format!("_{}", name.replace('.', "_"));
+        let uses = self.0.entry(label.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 { label.into() } else { inner(&label, format_args!("n{uses}")) }
     }
+}
+
+/// A label that belongs to `owner`. No name of the program's can equal it, as none keeps a dot.
+pub fn inner(owner: &str, part: impl Display) -> Symbol {
+    format!("{owner}.{part}").into()
 }

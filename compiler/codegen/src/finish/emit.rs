@@ -4,9 +4,11 @@ use msxc_ir::Table;
 use msxc_source::{FileId, Sources, Span};
 use msxc_z80::{Condition, Expr, Instruction, Line, Operand, Plain, Reg8, Reg16, RegSet, Symbol};
 
+use super::Finished;
 use crate::code::{Block, Blocks, Code, Piece};
 use crate::cost::cost;
 use crate::debug::Note;
+use crate::names::inner;
 use crate::steps::{Exit, NodeId};
 
 pub struct Listing<'a> {
@@ -28,14 +30,8 @@ impl<'a> Listing<'a> {
         Self { sources, notes: Vec::new() }
     }
 
-    pub(super) fn function(
-        &mut self,
-        blocks: &Blocks,
-        order: &[NodeId],
-        live_out: &Table<NodeId, RegSet>,
-        label: &Symbol,
-        may_jump_to_callees: bool,
-    ) -> Vec<Line> {
+    pub fn function(&mut self, function: &Finished, label: &Symbol) -> Vec<Line> {
+        let Finished { blocks, order, live_out, may_jump_to_callees } = function;
         let is_target = Table::filled(false, blocks.len());
         let mut writer =
             Writer { listing: self, blocks, label, lines: vec![], is_target, source_line: None };
@@ -45,7 +41,7 @@ impl<'a> Listing<'a> {
                 &blocks[id],
                 order.get(at + 1).copied(),
                 live_out[id],
-                may_jump_to_callees,
+                *may_jump_to_callees,
             );
             bodies.push(std::mem::take(&mut writer.lines));
         }
@@ -78,7 +74,7 @@ fn never_falls_through(line: &Line) -> bool {
 
 impl Writer<'_, '_> {
     fn label_of(&self, id: NodeId) -> Symbol {
-        format!("{}_{}", self.label.as_str(), id.0).into()
+        inner(self.label.as_str(), id.0)
     }
 
     fn target(&mut self, id: NodeId) -> Expr {

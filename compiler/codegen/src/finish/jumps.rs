@@ -44,11 +44,7 @@ pub fn shorten(blocks: &mut Blocks) {
 
 /// The instructions of a piece that can stand for another with the same ones.
 fn shareable(code: &Code) -> Option<Vec<&Instruction>> {
-    match &code.piece {
-        Piece::Instruction(instruction) => Some(vec![instruction]),
-        Piece::Whole(exact) => Some(exact.instructions().collect()),
-        Piece::Note(..) => None,
-    }
+    (!matches!(code.piece, Piece::Note(..))).then(|| code.piece.instructions().collect())
 }
 
 /// Where blocks end alike and go the same way, keeps that ending once.

@@ -20,6 +20,7 @@ use rustc_hash::FxHashMap;
 use crate::Program;
 use crate::cost::is_hot;
 use crate::frequency::Frequencies;
+use crate::names::inner;
 use crate::steps::{Action, Byte, Cell, Exact, Graph, Local, Node, NodeId, Step, Touch, Word};
 use uses::Uses;
 
@@ -184,7 +185,7 @@ impl Lowering<'_> {
 
     fn fresh_label(&mut self) -> Symbol {
         self.labels += 1;
-        format!("{}_s{}", self.label.as_str(), self.labels).into()
+        inner(self.label.as_str(), format_args!("s{}", self.labels))
     }
 
     fn steps(&mut self) -> &mut Vec<Step> {
