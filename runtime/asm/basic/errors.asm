@@ -6,7 +6,31 @@ error_file_already_open equ 54
 error_bad_file_name equ 56
 error_file_not_open equ 59
 
-routine illegal_function_call noreturn
+; The handler that ON ERROR chose, or 0; whether it is running; and ERL.
+variable error_target 1
+variable error_active 1
+variable error_line 2
+
+hook basic_reset when error_target
+        xor a
+        ld (error_target),a
+        ld (error_active),a
+
+routine overflow_at in(hl) noreturn
+        ld e,6
+        jp error_at
+
+routine subscript_at in(hl) noreturn
+        ld e,9
+        jp error_at
+
+routine illegal_call_at in(hl) noreturn
+        ld e,5
+; Raises error e in line hl.
+entry error_at in(hl, e) noreturn
+        ld (basic_line),hl
+        jr basic_error
+entry illegal_function_call noreturn
         ld e,5
 ; Raises error e in the line that `basic_line` holds.
 entry basic_error in(e) noreturn
@@ -16,10 +40,25 @@ entry basic_error in(e) noreturn
         ld (basic_error_code),a
         hooks basic_error
         if basic_handles_errors
+        ld a,(error_target)
+        or a
+        jp z,basic_report
+        ld hl,error_active
+        bit 0,(hl)
+        jp nz,basic_report
+        inc (hl)
+        ld hl,(basic_line)
+        ld (error_line),hl
         jp basic_error_handler
         else
         jp basic_report
         endif
+
+; ON ERROR GOTO 0, in a handler.
+routine error_give_up noreturn
+        ld hl,(error_line)
+        ld (basic_line),hl
+        jp basic_report
 
 ; Shows the message of `basic_error_code` and ends the program.
 routine basic_report noreturn

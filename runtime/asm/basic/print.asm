@@ -86,6 +86,23 @@ routine print_text in(hl, b) clobbers(af, bc, de, hl)
 .more:  djnz .row
         ret
 
+routine print_string in(hl) clobbers(af, bc, de, hl)
+        ld b,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        jp print_text
+
+routine print_number in(hl)
+        call number_text
+        jp print_number_text
+
+routine print_integer in(hl) clobbers(af, bc, de, hl)
+        call integer_text
+        jp print_number_text
+
 routine print_char in(a) clobbers(af)
         push hl
         push de
@@ -111,8 +128,9 @@ routine print_newline clobbers(af, bc, de, hl)
         ld a,10
         jp console_character
 
-; Prints a number's text with its trailing space, on the next row if its digits would not fit.
+; Prints a number's b characters and the space after them, on the next row if they would not fit.
 routine print_number_text in(hl, b) clobbers(af, bc, de, hl)
+        inc b
         hooks print_number_text
         ld a,(cursor_column)
         add a,b

@@ -15,6 +15,7 @@ routine basic_start
         xor a
         call fill_bytes
         ld (trap_pending),a
+        ld (basic_error_code),a
         if basic_peeks
         ld hl,basic_time                ; a PEEK may look at it or at the keys: link both
         call key_waiting

@@ -4,58 +4,66 @@ type_integer equ 2
 type_string equ 3
 type_double equ 8
 
-; Calls hl with the argument of type a at de, as the interpreter does. Gives the result's type
-; and address.
-routine basic_usr in(hl, a, de) out(a, hl)
-        push hl
-        ld (usr_type),a
-        ex de,hl
-        cp type_string
-        jr z,.string
-        jr nc,.decimal
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        ex de,hl
-.string:
-        ld (usr_value + 2),hl
-        jr .call
-.decimal:
-        ld d,h
-        ld e,l
-        call decimal_operands
+; Each of these calls de with an argument, as the interpreter does.
+routine usr_text in(hl, de) out(hl)
+        ld a,type_string
+        call usr_call
+        ret z
+        jp type_mismatch
+
+; The number hl, of a bytes.
+routine usr_decimal in(hl, de, a) out(hl)
+        push de
+        push af
+        call number_as_decimal
         ld de,usr_value
         ld bc,8
         ldir
+        pop af
+        pop de
+        ld hl,(usr_value + 2)
+        jp usr_integer.call
 
-.call:  pop de
+routine usr_integer in(hl, de) out(hl)
+        ld a,type_integer
+.call:  call usr_call
+        jp z,type_mismatch
+        jp c,number_from_integer
+        ld hl,0
+        cp type_double
+        jr z,.whole
+        ld (usr_value + 4),hl
+        ld (usr_value + 6),hl
+.whole: ld a,(usr_value)
+        or a
+        jp z,number_from_integer        ; a zero's digits mean nothing to the interpreter
+        ld hl,usr_value
+        jp number_load
+
+; Passes the word hl, of type a. Gives the same two back, with zf for a string or cf for an integer.
+routine usr_call in(hl, de, a) out(hl, a, zf, cf)
+        ld (usr_type),a
+        ld (usr_value + 2),hl
         call usr_target
-        ld hl,.returned
-        push hl
-        push de
+        call .enter
+        ei
+        ld hl,(usr_value + 2)
+        ld a,(usr_type)
+        cp type_string
+        ret
+.enter: push de
         ld hl,usr_value
         ld de,(usr_value + 2)
         ld a,(usr_type)
         ret
 
-.returned:
-        ei
-        ld hl,(usr_value + 2)
-        ld a,(usr_type)
-        cp type_string
-        ret z
-        ld hl,usr_value + 2
-        ret c
-        ld de,0
-        cp type_double
-        jr z,.whole
-        ld (usr_value + 4),de
-        ld (usr_value + 6),de
-.whole: ld hl,usr_value
-        inc (hl)
-        dec (hl)
-        ret nz
-        ld (usr_value + 1),de           ; a zero's digits mean nothing to the interpreter
+; PEEK and POKE, where the compiler cannot tell what they reach.
+routine memory_peek in(hl) out(a) clobbers() novideo
+        ld a,(hl)
+        ret
+
+routine memory_poke in(hl, a) clobbers() novideo
+        ld (hl),a
         ret
 
 ; Replaces in de a BIOS entry that C-BIOS lacks, or that must reach this runtime's own state.

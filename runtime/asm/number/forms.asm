@@ -172,7 +172,11 @@ decimal_operand:
         pop de
         ret
 
-; The same for two words.
+; The eight bytes that the interpreter would hold for the number hl.
+routine number_as_decimal in(hl) out(hl) clobbers(af, bc) novideo
+        jp decimal_operand
+
+; Points hl and de at the decimal forms of their words.
 routine decimal_from_words
         push hl
         ex de,hl

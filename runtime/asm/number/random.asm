@@ -95,6 +95,25 @@ random_value:
 
 ; INT(RND(1) * hl), for hl from 0 to 32767.
 routine random_below in(hl) out(hl) novideo
+        call random_product
+        ret c
+        jp number_to_integer
+
+; INT(RND(1) * hl + de), for two natural numbers whose sum is a word. The sum may round upwards.
+routine random_between in(hl, de) out(hl) novideo
+        push de
+        call random_product
+        pop de
+        jr nc,.exactly
+        add hl,de
+        ret
+.exactly:
+        call number_operand
+        call number_add
+        jp number_to_integer
+
+; RND(1) * hl: its whole part with cf set, if it is well short of the next, or else the number.
+routine random_product in(hl) out(hl, cf) novideo
         push hl
         call random_step
         pop de
@@ -125,4 +144,5 @@ routine random_below in(hl) out(hl) novideo
         pop de
         call number_operand
         call number_multiply
-        jp number_to_integer
+        or a
+        ret
