@@ -104,11 +104,12 @@ pub fn translate(
 pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Box<Error>> {
     let signatures = signatures(&module)?;
     let link = |spare_ram| {
-        let Generated { sections, debug } =
+        let Generated { sections, page_runs, debug } =
             msxc_codegen::generate(&module, &signatures, sources, spare_ram);
         let watched = module.notes.watched_globals().filter_map(|id| debug.globals[id].clone());
         let program = Program {
             sections,
+            page_runs,
             keep: watched
                 .flat_map(|layout| [Some(layout.symbol), layout.high_bytes])
                 .flatten()

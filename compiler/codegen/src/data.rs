@@ -1,5 +1,7 @@
 //! Lays out the globals so that the busiest arrays are the cheapest to index.
 
+use std::collections::BTreeSet;
+
 use msxc_ir::{Contents, FunctionId, Global, GlobalId, Module, Op, Operand, Place, Storage};
 use msxc_ir::{Table, Type};
 use msxc_z80::{Expr, Kind, Line, Section, Symbol};
@@ -132,6 +134,22 @@ impl Placement {
     pub fn layout_if_used(&self) -> Option<GlobalLayout> {
         self.used.then(|| self.layout.clone())
     }
+}
+
+/// The arrays in RAM that have a page each.
+pub fn whole_pages(module: &Module, placements: &Table<GlobalId, Placement>) -> BTreeSet<Symbol> {
+    let qualifies = |(global, placement): &(&Global, &Placement)| {
+        matches!(global.storage, Storage::Ram(_))
+            && placement.paging == Paging::Aligned
+            && global.length <= PAGE
+    };
+    let layouts = module
+        .globals
+        .values()
+        .zip(placements.values())
+        .filter(qualifies)
+        .map(|(_, it)| &it.layout);
+    layouts.flat_map(|layout| layout.high_bytes.iter().chain([&layout.symbol])).cloned().collect()
 }
 
 pub fn sections(module: &Module, placements: &Table<GlobalId, Placement>) -> Vec<Section> {

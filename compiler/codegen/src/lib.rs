@@ -27,8 +27,9 @@ use msxc_z80::{Kind, RegSet, Section, Signature, Symbol};
 
 pub use debug::{Check, DebugInfo, GlobalLayout, Machine, Note};
 
+use code::Blocks;
 use data::Placement;
-use finish::{Finished, Listing};
+use finish::{Finished, Listing, Pages};
 use frames::Frame;
 use frequency::Frequencies;
 use names::Names;
@@ -40,6 +41,8 @@ pub type Signatures = BTreeMap<String, Signature>;
 
 pub struct Generated {
     pub sections: Vec<Section>,
+    /// Variables that must start on successive pages.
+    pub page_runs: Vec<Vec<Symbol>>,
     pub debug: DebugInfo,
 }
 
@@ -77,12 +80,15 @@ pub fn generate(
     let mut program = Program { module, signatures, placements, labels, clobbers };
     let mut listing = Listing::new(sources);
     let mut frames = Table::filled(Frame::default(), module.functions.len());
-    let mut finished = Vec::new();
+    let mut functions = Vec::new();
     for &id in &order {
-        let (function, frame) = compile(&program, id, &frequencies[id]);
-        (frames[id], program.clobbers[id]) = (frame, function.clobbers());
-        finished.push(function);
+        let (blocks, frame) = compile(&program, id, &frequencies[id]);
+        (frames[id], program.clobbers[id]) = (frame, finish::clobbers(&blocks));
+        functions.push(blocks);
     }
+    let pages = Pages::choose(&mut functions, &data::whole_pages(module, &program.placements));
+    let mut finished: Vec<_> =
+        functions.into_iter().map(|blocks| finish::finish(blocks, &pages)).collect();
     let blocks = finished.iter_mut().flat_map(|function| function.blocks.values_mut());
     let shared = share::share(&mut blocks.collect::<Vec<_>>());
     let write = |(&id, function): (&FunctionId, &Finished)| {
@@ -102,10 +108,10 @@ pub fn generate(
         functions: order.iter().map(describe).collect(),
         program: module.notes.clone(),
     };
-    Generated { sections, debug }
+    Generated { sections, page_runs: pages.runs, debug }
 }
 
-fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Finished, Frame) {
+fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Blocks, Frame) {
     let label = &program.labels[id];
     let mut graph = lower::lower(program, &program.module.functions[id], frequencies, label);
     prune::prune(&mut graph);
@@ -117,7 +123,7 @@ fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Fin
         node.steps.retain(|step| !matches!(step.action, Action::Copy) || !step.outputs.is_empty());
     }
     let (blocks, spilt) = search::search(&graph, &order, &homes, label.as_str());
-    (finish::finish(blocks), Frame::pack(label.as_str(), &spilt, &ranges))
+    (finish::tidy(blocks), Frame::pack(label.as_str(), &spilt, &ranges))
 }
 
 fn overflow_area(module: &Module) -> Option<Section> {

@@ -34,6 +34,8 @@ pub struct Program<'a> {
     pub equates: Vec<(Symbol, Expr)>,
     /// Linked even if nothing refers to them.
     pub keep: Vec<Symbol>,
+    /// Variables that must start on successive pages. They too are always linked.
+    pub page_runs: Vec<Vec<Symbol>>,
     /// The runtime's assembly files, by name.
     pub runtime: &'a [(&'a str, &'a str)],
     /// The program's own assembly, in the runtime's format.
@@ -82,7 +84,7 @@ fn link_as(
     for part in rom.iter_mut().chain(variables) {
         part.section.settle(symbols).map_err(fault)?;
     }
-    let ram = ram::allocate(&mut selection, program.reserved, shape)?;
+    let ram = ram::allocate(&mut selection, program, shape)?;
     let rom = match shape.mapper {
         None => rom::place_fixed(selection.rom, shape)?,
         Some(_) => banks::place(&mut selection, shape)?,

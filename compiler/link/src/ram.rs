@@ -1,14 +1,15 @@
 //! Lays out RAM from the top down: variables, then the stack, then the heap.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use msxc_source::{Diagnostic, Span};
-use msxc_z80::{Expr, Instruction, Kind, Line, Plain, Reg16, Section};
+use msxc_source::Diagnostic;
+use msxc_z80::{Expr, Instruction, Kind, Line, Plain, Reg16, Section, Symbol};
+use rustc_hash::FxHashMap;
 
 use crate::select::{Part, Selection};
 use crate::shape::{FAR_READ, FAR_SEEK, Shape};
-use crate::space::{Demand, Space};
-use crate::{overflow, stack};
+use crate::space::{Demand, PAGE, Space};
+use crate::{Program, overflow, stack};
 
 /// The BIOS's work area starts here.
 pub const RAM_END: u32 = 0xF380;
@@ -32,7 +33,7 @@ pub struct Ram {
 /// Also defines the variables' labels, and adds the code that gives them their first values.
 pub fn allocate(
     selection: &mut Selection,
-    reserved: &[(RangeInclusive<u16>, Span)],
+    program: &Program,
     shape: Shape,
 ) -> Result<Ram, Diagnostic> {
     let mut variables = std::mem::take(&mut selection.variables);
@@ -43,8 +44,9 @@ pub fn allocate(
     let heap = heap_needed(selection);
     let starts = [START_OF_16_KB, START_OF_32_KB];
     let starts = &starts[..if shape.uses_page_2() { 1 } else { 2 }];
-    let ram = starts.iter().find_map(|&start| arrange(&variables, reserved, start, stack, heap));
-    let ram = ram.ok_or_else(|| overflow::ram(&variables, reserved, starts, stack, heap))?;
+    let ram = starts.iter().find_map(|&start| arrange(&variables, program, start, stack, heap));
+    let ram =
+        ram.ok_or_else(|| overflow::ram(&variables, program.reserved, starts, stack, heap))?;
 
     let movable = ram.variables.iter().filter(|(_, part)| part.section.address.is_none());
     let lowest = movable.map(|&(address, _)| u32::from(address)).min().unwrap_or(RAM_END);
@@ -75,26 +77,36 @@ fn heap_needed(selection: &Selection) -> u32 {
 
 fn arrange(
     variables: &[Part],
-    reserved: &[(RangeInclusive<u16>, Span)],
+    program: &Program,
     start: u32,
     stack_bound: u32,
     heap_needed: u32,
 ) -> Option<Ram> {
     let mut space = Space::new(start..RAM_END);
-    for (range, _) in reserved {
+    for (range, _) in program.reserved {
         space.remove(u32::from(*range.start())..u32::from(*range.end()) + 1);
     }
     let mut placed = Vec::new();
+    let mut promised: FxHashMap<&Symbol, u32> = FxHashMap::default();
     for part in variables {
-        let demand = Demand::of(&part.section);
-        let address = match part.section.address {
-            Some(address) => {
-                space.remove(address.into()..u32::from(address) + demand.size);
-                address
+        let (name, demand) = (&part.section.name, Demand::of(&part.section));
+        let run =
+            program.page_runs.iter().find(|run| run.contains(name) && !promised.contains_key(name));
+        if let Some(run) = run {
+            let first = space.clone().take_highest(Demand::pages(run.len() as u32))?;
+            for (member, start) in run.iter().zip((first..).step_by(PAGE as usize)) {
+                let size =
+                    variables.iter().find(|part| part.section.name == *member)?.section.size();
+                space.remove(start..start + size);
+                promised.insert(member, start);
             }
-            None => space.take_highest(demand)? as u16,
+        }
+        let address = match part.section.address.map(u32::from).or(promised.get(name).copied()) {
+            Some(address) => address,
+            None => space.take_highest(demand)?,
         };
-        placed.push((address, part.clone()));
+        space.remove(address..address + demand.size);
+        placed.push((address as u16, part.clone()));
     }
     placed.sort_by_key(|&(address, _)| address);
     // Without a heap the stack may as well have all that is left.

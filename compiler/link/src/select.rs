@@ -60,7 +60,8 @@ pub fn select(program: &Program, shape: Shape) -> Result<Selection, Error> {
 
     let mut search = Search::new(&program.sections, &outline);
     let roots = [HEADER].into_iter().chain(shape.routines().iter().copied()).map(Symbol::from);
-    search.follow(roots.chain(program.keep.iter().cloned()).collect())?;
+    let kept = program.keep.iter().chain(program.page_runs.iter().flatten());
+    search.follow(roots.chain(kept.cloned()).collect())?;
     while let Some(hook) = search.next_hook() {
         let references = search.take(hook)?;
         search.follow(references)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use msxc_z80::Section;
 
-const PAGE: u32 = 256;
+pub const PAGE: u32 = 256;
 
 /// What a section asks of its address.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,10 @@ impl Demand {
 
     pub fn anywhere(size: u32) -> Self {
         Self { size, align: 1, boundary: None, address: None }
+    }
+
+    pub fn pages(count: u32) -> Self {
+        Self { align: PAGE, ..Self::anywhere(count * PAGE) }
     }
 
     /// The fussiest sort first, so that the others fill the gaps they leave.

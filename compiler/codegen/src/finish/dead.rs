@@ -6,6 +6,10 @@ use msxc_z80::{Alu, Instruction, Operand, Plain, Reg8, RegSet};
 use crate::code::{Blocks, Piece, postorder};
 use crate::steps::NodeId;
 
+/// What `ex de,hl` moves: to, and from.
+pub const EXCHANGED: [(Reg8, Reg8); 4] =
+    [(Reg8::D, Reg8::H), (Reg8::E, Reg8::L), (Reg8::H, Reg8::D), (Reg8::L, Reg8::E)];
+
 fn is_dead(piece: &Piece, live: RegSet) -> bool {
     let Piece::Instruction(instruction) = piece else { return false };
     let effects = instruction.effects();
@@ -16,9 +20,7 @@ fn is_dead(piece: &Piece, live: RegSet) -> bool {
 pub fn live_before(piece: &Piece, live: RegSet) -> RegSet {
     match piece {
         Piece::Instruction(Instruction::Plain(Plain::ExDeHl)) => {
-            let swaps =
-                [(Reg8::D, Reg8::H), (Reg8::E, Reg8::L), (Reg8::H, Reg8::D), (Reg8::L, Reg8::E)];
-            let sources = swaps.into_iter().filter(|&(to, _)| live.contains(to));
+            let sources = EXCHANGED.into_iter().filter(|&(to, _)| live.contains(to));
             sources.fold(live - RegSet::DE - RegSet::HL, |set, (_, from)| set | from)
         }
         // These two give the same whatever `a` was.

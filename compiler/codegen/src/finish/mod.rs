@@ -3,16 +3,19 @@
 mod dead;
 mod emit;
 mod jumps;
+mod known;
 mod layout;
 mod pacing;
+mod pages;
 mod peephole;
 
 pub use emit::Listing;
+pub use pages::Pages;
 
 use msxc_ir::Table;
 use msxc_z80::RegSet;
 
-use crate::code::Blocks;
+use crate::code::{Blocks, postorder};
 use crate::steps::{Exit, NodeId};
 
 /// A function that lacks only its jumps and labels.
@@ -25,7 +28,8 @@ pub struct Finished {
     may_jump_to_callees: bool,
 }
 
-pub fn finish(mut blocks: Blocks) -> Finished {
+/// What can be done before the rest of the program is known.
+pub fn tidy(mut blocks: Blocks) -> Blocks {
     dead::remove(&mut blocks);
     jumps::shorten(&mut blocks);
     let live_out = dead::live_out(&blocks);
@@ -36,18 +40,26 @@ pub fn finish(mut blocks: Blocks) -> Finished {
     jumps::share_tails(&mut blocks);
     jumps::shorten(&mut blocks);
     jumps::make_calls_conditional(&mut blocks);
-    let may_jump_to_callees = !pacing::space_accesses(&mut blocks);
-    let order = layout::order(&blocks);
+
     let mut reached = Blocks::filled(Default::default(), blocks.len());
-    order.iter().for_each(|&id| reached[id] = std::mem::take(&mut blocks[id]));
-    Finished { live_out: dead::live_out(&reached), blocks: reached, order, may_jump_to_callees }
+    postorder(&blocks).into_iter().for_each(|id| reached[id] = std::mem::take(&mut blocks[id]));
+    reached
 }
 
-impl Finished {
-    /// What is done on the way to a dead end cannot matter to the caller.
-    pub fn clobbers(&self) -> RegSet {
-        let returning = self.blocks.values().filter(|block| block.exit != Exit::Stop);
-        let code = returning.flat_map(|block| &block.code);
-        code.fold(RegSet::FLAGS, |set, code| set | code.piece.writes())
+/// What is done on the way to a dead end cannot matter to the caller.
+pub fn clobbers(blocks: &Blocks) -> RegSet {
+    let returning = blocks.values().filter(|block| block.exit != Exit::Stop);
+    let code = returning.flat_map(|block| &block.code);
+    code.fold(RegSet::FLAGS, |set, code| set | code.piece.writes())
+}
+
+pub fn finish(mut blocks: Blocks, pages: &Pages) -> Finished {
+    known::cheapen_loads(&mut blocks, pages);
+    let may_jump_to_callees = !pacing::space_accesses(&mut blocks);
+    Finished {
+        live_out: dead::live_out(&blocks),
+        order: layout::order(&blocks),
+        blocks,
+        may_jump_to_callees,
     }
 }

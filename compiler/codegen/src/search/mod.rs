@@ -29,6 +29,7 @@ use crate::steps::{Byte, Exit, Graph, Local, NodeId};
 use beam::{Detour, Path, Trail};
 use outlook::Outlook;
 use pen::{Recording, Setting};
+pub use state::REGISTERS;
 use state::State;
 
 #[derive(Clone, Copy)]
