@@ -166,7 +166,8 @@ pub enum Video {
 /// A point in the program that the emulator is told about. It costs no code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
-    /// A game's tick is over. Every watched global holds its current value here.
+    /// A game's tick is over and drawn, and the controls are about to be read. Every watched
+    /// global holds its current value here.
     TickEnd,
     /// The current tick loads a scene, and may take longer than a frame.
     Loading,

@@ -29,6 +29,8 @@ pub struct Watch {
     pub name: String,
     pub stored: Stored,
     pub meaning: Meaning,
+    /// How far each of its indices goes, the outermost first. A pool's slot is one of them.
+    pub lengths: Vec<u32>,
 }
 
 /// How much of a limited thing, such as tile patterns, the program takes.

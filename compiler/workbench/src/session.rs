@@ -26,8 +26,10 @@ pub(crate) struct Problem {
 
 /// The tick under way.
 struct Tick {
-    /// The picture being drawn when the tick before ended.
-    follows: u64,
+    /// The picture that it began in. It is on time if the next one shows it.
+    picture: u64,
+    /// The machine's busy cycles at the end of the last tick that was drawn.
+    busy_since: u64,
     may_be_late: bool,
     /// What was running when its time was up.
     overran_in: Vec<Place>,
@@ -55,17 +57,18 @@ impl<'a, C: Console> Session<'a, C> {
                 console.break_at(place);
             }
         }
-        let follows = console.cycles() / console.rate().frame_cycles();
+        let picture = console.cycles() / console.rate().frame_cycles();
         Self {
             tick: program.counts_ticks().then(|| Tick {
-                follows,
+                picture,
+                busy_since: busy_cycles(&console),
                 may_be_late: true,
                 overran_in: Vec::new(),
             }),
             console,
             program,
             ear: Ear::default(),
-            first_picture: follows,
+            first_picture: picture,
             frames: 0,
             screen_is_stale: false,
             faults_seen: 0,
@@ -85,7 +88,7 @@ impl<'a, C: Console> Session<'a, C> {
         self.console.cycles() / self.console.rate().frame_cycles()
     }
 
-    /// True after the tick that follows one which a 50 Hz machine did not draw.
+    /// True after a tick that a 50 Hz machine did not draw.
     pub(crate) fn screen_is_stale(&self) -> bool {
         self.screen_is_stale
     }
@@ -137,7 +140,7 @@ impl<'a, C: Console> Session<'a, C> {
             }
         }
         self.ear.listen(self.console.sound());
-        if let Some(tick) = self.tick.as_mut().filter(|tick| picture == tick.follows + 1) {
+        if let Some(tick) = self.tick.as_mut().filter(|tick| picture == tick.picture) {
             tick.overran_in = backtrace(&self.console);
         }
         false
@@ -172,22 +175,33 @@ impl<'a, C: Console> Session<'a, C> {
     }
 
     fn end_tick(&mut self) {
-        let next = Tick { follows: self.picture(), may_be_late: false, overran_in: Vec::new() };
-        let Some(tick) = self.tick.replace(next) else { return };
-        self.screen_is_stale = self.picture() == tick.follows
-            && !tick.may_be_late
-            && self.console.rate() == Rate::Hz50;
-        if self.picture() > tick.follows + 1 && !tick.may_be_late && !self.has_dropped_a_frame {
-            self.has_dropped_a_frame = true;
-            let frame = self.console.rate().frame_cycles();
-            let late = self.console.cycles() - (tick.follows + 2) * frame;
-            let message = format!("dropped frame: tick {} ended {late} cycles late", self.frames);
-            let dropped = self.program.blame(&message, &tick.overran_in);
-            let hint = format!(
-                "a frame has {frame} cycles, which ran out here; `msxc profile` shows where they go"
-            );
-            self.report(dropped.hint(hint), Some(Allowance::DroppedFrames));
+        let Some(tick) = self.tick.take() else { return };
+        let (picture, busy) = (self.picture(), busy_cycles(&self.console));
+        if picture > tick.picture + 1 && !tick.may_be_late && !self.has_dropped_a_frame {
+            self.report_dropped_frame(busy - tick.busy_since, &tick.overran_in);
         }
+        self.screen_is_stale = picture == tick.picture;
+        self.tick = Some(Tick {
+            picture,
+            busy_since: if self.screen_is_stale { tick.busy_since } else { busy },
+            may_be_late: self.screen_is_stale && tick.may_be_late,
+            overran_in: Vec::new(),
+        });
+    }
+
+    fn report_dropped_frame(&mut self, cycles: u64, overran_in: &[Place]) {
+        self.has_dropped_a_frame = true;
+        let (tick, budget) = (self.frames, self.console.rate().frame_cycles());
+        let who = match self.screen_is_stale {
+            true => format!("ticks {} and {tick}, which share a frame at 50 Hz,", tick - 1),
+            false => format!("tick {tick}"),
+        };
+        let took = if cycles > 0 { format!("{cycles} cycles") } else { "too long".to_owned() };
+        let dropped = self.program.blame(&format!("dropped frame: {who} took {took}"), overran_in);
+        let hint = format!(
+            "a frame has {budget} cycles, which ran out here; `msxc profile` shows where they go"
+        );
+        self.report(dropped.hint(hint), Some(Allowance::DroppedFrames));
     }
 
     fn collect_faults(&mut self) {
@@ -220,4 +234,9 @@ fn backtrace(console: &impl Console) -> Vec<Place> {
         [vec![machine.place(machine.registers().pc)], machine.callers()].concat()
     };
     console.machine().map(of).unwrap_or_default()
+}
+
+/// The cycles not spent in `halt`, or 0 where they are not known.
+fn busy_cycles(console: &impl Console) -> u64 {
+    console.machine().map_or(0, |machine| machine.cycles() - machine.idle_cycles())
 }

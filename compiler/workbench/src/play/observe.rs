@@ -13,7 +13,8 @@ use crate::script::{Expr, Operator, Term};
 use crate::{Console, Program, Session};
 
 const BUILT_IN_NAMES: [&str; 6] = ["true", "false", "sprites", "sounding", "mode", "frames"];
-const FUNCTIONS: [(&str, &str); 7] = [
+const FUNCTIONS: [(&str, &str); 8] = [
+    ("count", "count(ACTOR)"),
     ("abs", "abs(N)"),
     ("peek", "peek(ADDRESS)"),
     ("vpeek", "vpeek(ADDRESS)"),
@@ -221,24 +222,42 @@ impl<'a> Observer<'a> {
     }
 
     fn watched(&mut self, watch: &Watch, indices: &[Expr], span: Span) -> Seen<Value> {
-        let index = match indices {
-            [] => 0,
-            [index] => self.index(index, 1 << 16)?,
-            [_, second, ..] => {
-                return Err(Diagnostic::error(second.span, "a variable takes one index at most"));
-            }
+        if indices.len() != watch.lengths.len() {
+            let needed = match watch.lengths.len() {
+                0 => "no index".to_owned(),
+                1 => "one index, such as `[0]`".to_owned(),
+                count => format!("{count} indices"),
+            };
+            return Err(Diagnostic::error(span, format!("`{}` takes {needed}", watch.name)));
+        }
+        let mut element = 0;
+        for (index, &length) in indices.iter().zip(&watch.lengths) {
+            element = element * length + self.index(index, length as usize)? as u32;
+        }
+        self.element(watch, element, span)
+    }
+
+    /// How many actors of a kind are alive.
+    fn count(&self, kind: &str, span: Span) -> Seen<Value> {
+        let kinds = || {
+            let watches = self.notes.watches.iter();
+            watches.filter_map(|watch| Some((watch.name.strip_suffix(".alive")?, watch)))
         };
+        let (_, alive) = (kinds().find(|(name, _)| *name == kind))
+            .ok_or_else(|| unknown(span, "actor", kind, kinds().map(|(name, _)| name)))?;
+        let mut count = 0.0;
+        for slot in 0..alive.lengths.iter().product() {
+            count += f64::from(self.element(alive, slot, span)? == Value::Truth(true));
+        }
+        Ok(Value::Number(count))
+    }
+
+    fn element(&self, watch: &Watch, element: u32, span: Span) -> Seen<Value> {
         let inspector = Inspector::new(self.program, self.console);
-        let Some(raw) = self.program.debug.read(watch, index as u32, &inspector) else {
-            let name = &watch.name;
-            return Err(Diagnostic::error(
-                span,
-                match index {
-                    0 => format!("`{name}` is not kept in the ROM, as the game does not need it"),
-                    _ => format!("`{name}` has no element {index}"),
-                },
-            ));
-        };
+        let raw = self.program.debug.read(watch, element, &inspector).ok_or_else(|| {
+            let why = "is not kept in the ROM, as the game does not need it";
+            Diagnostic::error(span, format!("`{}` {why}", watch.name))
+        })?;
         Ok(match &watch.meaning {
             Meaning::Number { fraction_bits, .. } => {
                 Value::Number(raw as f64 / f64::from(*fraction_bits).exp2())
@@ -257,6 +276,11 @@ impl<'a> Observer<'a> {
     ) -> Seen<Value> {
         Ok(match (name, arguments, field) {
             ("abs", [number], None) => Value::Number(self.number(number)?.abs()),
+            ("count", [Expr { term: Term::Name(kind, indices), span }], None)
+                if indices.is_empty() =>
+            {
+                self.count(kind, *span)?
+            }
             ("peek", [address], None) => {
                 Value::Number(self.console.peek(self.index(address, 1 << 16)? as u16).into())
             }
