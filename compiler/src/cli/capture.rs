@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use msxc_emu::{Key, Machine, Picture, WIDTH};
 use msxc_workbench::capture::{Gif, Recording, wav};
 use msxc_workbench::picture::png;
+use msxc_workbench::script::Allowance;
 
 use super::arguments::Run;
 use super::terminal::{Failure, Outcome, Terminal};
@@ -56,7 +57,6 @@ impl<'a> Capture<'a> {
     }
 
     /// At the end of each frame of a play test, with the keys that were held in it.
-    #[expect(dead_code, reason = "the window calls it")]
     pub fn add_frame(&mut self, machine: &Machine, held: &[Key]) {
         if self.arguments.record.is_some() {
             self.recording.add_frame(held);
@@ -64,10 +64,8 @@ impl<'a> Capture<'a> {
         }
     }
 
-    /// A test starts from power-on, so its recording must too.
-    #[expect(dead_code, reason = "the window calls it")]
-    pub fn restart(&mut self) {
-        (self.recording, self.recorded_picture) = (Recording::default(), None);
+    pub fn allow(&mut self, allowances: impl Iterator<Item = Allowance>) {
+        allowances.for_each(|allowance| self.recording.allow(allowance));
     }
 
     pub fn finish(self, last: &Picture, terminal: &Terminal) -> Outcome {

@@ -13,6 +13,7 @@ mod suite;
 mod terminal;
 mod test;
 mod verify;
+mod window;
 
 use std::process::ExitCode;
 

@@ -5,19 +5,19 @@ use msxc_workbench::{Program, Session};
 use super::arguments::Run;
 use super::capture::Capture;
 use super::terminal::{Failure, Outcome, Terminal};
-use super::{load, openmsx};
+use super::{load, openmsx, window};
 
 const HEADLESS_FRAMES: u64 = 300;
 
 pub fn run(arguments: &Run, terminal: &Terminal) -> Outcome {
+    if !arguments.headless && !arguments.openmsx {
+        return window::run(arguments, terminal);
+    }
     let mut inputs = Vec::new();
     let loaded =
         load::program(&arguments.file, &arguments.compile, &mut inputs)?.show_warnings(terminal);
     if arguments.openmsx {
         return in_openmsx(&loaded.it);
-    }
-    if !arguments.headless {
-        return Err(Failure::with_hint("this build has no window", "add `--headless`"));
     }
     let mut capture = Capture::new(arguments, &inputs)?;
     let mut session = Session::new(&loaded.it, loaded.it.boot(&arguments.machine.config()?)?);

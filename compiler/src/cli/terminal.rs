@@ -74,7 +74,6 @@ impl Terminal {
         self.say(&format!("Wrote {path}"), json!({ "type": "wrote", "file": path }));
     }
 
-    #[expect(dead_code, reason = "the window calls it")]
     pub fn warn(&self, message: &str, hint: &str) {
         self.diagnostics(
             &[Diagnostic::warning(Span::NONE, message).hint(hint)],

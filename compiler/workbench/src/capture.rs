@@ -1,10 +1,12 @@
 //! Recordings of a play: its pictures as a GIF, its sound as a WAV and its keys as a play test.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use msxc_emu::{CYCLES_PER_SECOND, HEIGHT, Key, PALETTE, Picture, SAMPLE_RATE, WIDTH};
 
 use crate::picture::enlarged;
+use crate::script::Allowance;
 
 /// Browsers slow down a GIF whose pictures last less, in hundredths of a second.
 const SHORTEST_DELAY: u64 = 2;
@@ -77,16 +79,28 @@ pub fn wav(samples: &[i16]) -> Vec<u8> {
     file.into_inner()
 }
 
-/// The keys held in each frame, as runs.
 #[derive(Default)]
-pub struct Recording(Vec<(Vec<Key>, u64)>);
+pub struct Recording {
+    /// The keys held, and for how many frames.
+    runs: Vec<(Vec<Key>, u64)>,
+    allowed: BTreeSet<&'static str>,
+}
 
 impl Recording {
     pub fn add_frame(&mut self, held: &[Key]) {
-        match self.0.last_mut() {
+        match self.runs.last_mut() {
             Some((keys, frames)) if keys == held => *frames += 1,
-            _ => self.0.push((held.to_vec(), 1)),
+            _ => self.runs.push((held.to_vec(), 1)),
         }
+    }
+
+    /// The play met this, and its test must pass all the same.
+    pub fn allow(&mut self, allowance: Allowance) {
+        self.allowed.insert(match allowance {
+            Allowance::DroppedFrames => "dropped frames",
+            Allowance::UninitialisedReads => "uninitialised reads",
+            Allowance::FastVram => "fast vram",
+        });
     }
 
     /// A test that plays `program` the same way, and ends with a snapshot of that name.
@@ -99,7 +113,8 @@ impl Recording {
             }
         };
         let program = program.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-        let steps: String = self.0.iter().map(step).collect();
+        let allowed = self.allowed.iter().map(|words| format!("    allow {words}\n"));
+        let steps: String = allowed.chain(self.runs.iter().map(step)).collect();
         format!(
             "play \"{program}\"\n\ntest \"a recorded play\"\n{steps}    snapshot \"{snapshot}\"\n"
         )

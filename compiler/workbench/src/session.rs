@@ -98,6 +98,11 @@ impl<'a, C: Console> Session<'a, C> {
         self.take_problems().into_iter().map(|problem| problem.diagnostic).collect()
     }
 
+    /// What a test would have to allow for the problems not yet taken.
+    pub fn allowances(&self) -> impl Iterator<Item = Allowance> {
+        self.problems.iter().filter_map(|problem| problem.allowance)
+    }
+
     pub(crate) fn take_problems(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.problems)
     }

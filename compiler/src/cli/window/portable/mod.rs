@@ -1,0 +1,4 @@
+//! Sound and gamepads on every system but Linux.
+
+pub mod gamepads;
+pub mod speaker;
