@@ -254,8 +254,7 @@ impl z80emu::Io for Bus {
     }
 }
 
-/// Cycles since power-on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Clock(pub u64);
 
 impl Clock {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 pub(crate) const BANK: usize = 0x2000;
+const KONAMI_BANKS: usize = 32;
 /// All that the eight bits of an ASCII16 bank register can select.
 pub const MAX_ROM_BYTES: usize = 4 << 20;
 
@@ -158,8 +159,12 @@ impl Cartridge {
     }
 
     fn select(&mut self, window: usize, bank: usize) {
-        let bank =
-            Some(bank % self.bank_count.next_power_of_two()).filter(|&n| n < self.bank_count);
+        // A number past the image loses the bits that the board has no wires for.
+        let wired = match self.mapper {
+            Mapper::Konami if bank >= self.bank_count => KONAMI_BANKS,
+            _ => self.bank_count.next_power_of_two(),
+        };
+        let bank = Some(bank % wired).filter(|&n| n < self.bank_count);
         self.windows[window] = bank;
         // Konami's mappers leave an address line undecoded, so pages 0 and 3 are mirrors.
         match self.mapper {

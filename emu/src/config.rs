@@ -19,6 +19,16 @@ impl Rate {
             Self::Hz60 => 262 * CYCLES_PER_LINE,
         }
     }
+
+    /// How far through a frame the VDP is at power-on. With openMSX's figure, a system ROM counts
+    /// the same interrupts in both emulators.
+    pub(crate) const fn power_on_cycle(self) -> u64 {
+        let lines_to_interrupt = match self {
+            Self::Hz50 => 261,
+            Self::Hz60 => 234,
+        };
+        self.frame_cycles() - lines_to_interrupt * CYCLES_PER_LINE - 34
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -16,6 +16,7 @@ use crate::{
 
 /// A real BIOS shows its logo for up to five seconds.
 const BOOT_SECONDS: u64 = 20;
+const RESET: u16 = 0;
 const MAX_FAULTS: usize = 100;
 const STACK_WORDS_SEARCHED: u16 = 24;
 /// Where [`Machine::call`] has a routine return to: data of the system ROM, never executed.
@@ -44,6 +45,8 @@ pub struct Machine {
     resuming: bool,
     /// A second stop on the same instruction.
     queued: Option<Stop>,
+    /// The system ROM has begun again, and has not yet reached the cartridge.
+    is_booting: bool,
     starts: u32,
     idle_cycles: u64,
     faults: Vec<Fault>,
@@ -59,15 +62,17 @@ impl Machine {
         if config.bios.is_none() {
             firmware::holes().for_each(|address| *memory.cell_mut(address) |= flag::LANDMARK);
         }
+        *memory.cell_mut(RESET) |= flag::LANDMARK;
         memory.set_rom_flags(init, flag::LANDMARK | flag::BREAKPOINT, true);
         let mut machine = Self {
             cpu: Z80NMOS::new(),
             bus: Bus::new(memory, Vdp::new(config.rate)),
-            clock: Clock::default(),
+            clock: Clock(config.rate.power_on_cycle()),
             rate: config.rate,
             own_firmware: config.bios.is_none(),
             resuming: false,
             queued: None,
+            is_booting: true,
             starts: 0,
             idle_cycles: 0,
             faults: Vec::new(),
@@ -183,10 +188,10 @@ impl Machine {
         self.resuming = true;
         let cell = self.bus.memory.cell(pc);
         if cell & flag::LANDMARK != 0 {
-            if self.bus.memory.is_system(pc) {
-                self.record(FaultKind::MissingBios(pc), pc);
-            } else {
-                self.starts += 1;
+            match (self.bus.memory.is_system(pc), pc) {
+                (true, RESET) => self.is_booting = true,
+                (true, _) => self.record(FaultKind::MissingBios(pc), pc),
+                (false, _) => self.starts += u32::from(std::mem::take(&mut self.is_booting)),
             }
         }
         (cell & flag::BREAKPOINT != 0).then(|| Stop::Breakpoint(self.place(pc)))
@@ -232,7 +237,7 @@ impl Machine {
         self.rate
     }
 
-    /// Cycles since power-on.
+    /// Cycles since the start of the frame in which the power came on.
     pub fn cycles(&self) -> u64 {
         self.clock.0
     }
@@ -257,7 +262,7 @@ impl Machine {
         self.bus.interrupts
     }
 
-    /// How often the cartridge's INIT has been reached: more than once after a reset.
+    /// How often the system ROM has started the cartridge: more than once after a reset.
     pub fn starts(&self) -> u32 {
         self.starts
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::sprites;
 
+/// Where openMSX starts the 240 pixels of SCREEN 0.
+const TEXT_MARGIN: usize = 9;
 pub const WIDTH: usize = 256;
 pub const HEIGHT: usize = 192;
 pub(crate) const VRAM_SIZE: usize = 0x4000;
@@ -96,16 +98,19 @@ impl Video {
 
     /// The pattern bits and the two colours of one line of a tile as it is shown on line `y`.
     pub fn tile_line(&self, name: u8, y: usize) -> (u8, u8) {
-        let [_, _, _, colours, patterns, _, _, text_colours] = self.registers.map(usize::from);
+        let [mode, _, _, colours, patterns, _, _, text_colours] = self.registers.map(usize::from);
         let (name, table) = (usize::from(name), (patterns & 7) * 0x800);
-        let bits = self.vram[table + name * 8 + y % 8];
+        // The bitmap bit gives each third of the screen its own patterns, in the other modes too.
+        let third = 0x2000 + y / 64 * 0x800;
+        let start = if mode & 2 != 0 { third & table } else { table } + name * 8;
+        let bits = self.vram[start + y % 8];
         match self.mode() {
             Mode::Text => (bits, text_colours as u8),
             Mode::Tiles => (bits, self.vram[colours * 64 + name / 8]),
-            Mode::Multicolour => (0xF0, self.vram[table + name * 8 + y / 4 % 8]),
+            Mode::Multicolour => (0xF0, self.vram[start + y / 4 % 8]),
             Mode::Bitmap => {
                 // The low bits of both registers are masks; register 3's also reach the patterns.
-                let index = 0x2000 + (y / 64 * 256 + name) * 8 + y % 8;
+                let index = third + name * 8 + y % 8;
                 let colour_mask = colours << 6 | 0x3F;
                 let pattern_mask = table | colour_mask & 0x7FF;
                 (self.vram[index & pattern_mask], self.vram[index & colour_mask])
@@ -119,7 +124,8 @@ impl Video {
         if !self.is_enabled() {
             return Picture(pixels);
         }
-        let (margin, tile_width) = if self.mode() == Mode::Text { (8, 6) } else { (0, 8) };
+        let (margin, tile_width) =
+            if self.mode() == Mode::Text { (TEXT_MARGIN, 6) } else { (0, 8) };
         for (y, line) in pixels.chunks_mut(WIDTH).enumerate() {
             let names = &self.names()[y / 8 * self.columns()..][..self.columns()];
             for (&name, tile) in names.iter().zip(line[margin..].chunks_mut(tile_width)) {

@@ -69,14 +69,7 @@ pub fn program(
     }
     let Loaded { it: Build { cartridge, debug, .. }, sources, warnings } =
         compile(path, arguments, inputs)?;
-    let program = Program {
-        rom: cartridge.rom,
-        mapper: None,
-        debug,
-        map: cartridge.map,
-        budget: Some(cartridge.budget),
-    };
-    Ok(Loaded { it: program, sources, warnings })
+    Ok(Loaded { it: Program::compiled(cartridge, debug), sources, warnings })
 }
 
 fn emulated(mapper: Mapper) -> msxc_emu::Mapper {

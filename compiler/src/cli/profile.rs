@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use msxc_emu::Config;
+use msxc_workbench::Session;
+use msxc_workbench::play::{self, NoSnapshots};
 use msxc_workbench::profile::{Measures, Profile, Recorder, html};
-use msxc_workbench::{Session, play};
 use serde_json::json;
 
-use super::snapshots::NoSnapshots;
 use super::suite::{self, TestFile};
 use super::terminal::{Failure, Outcome, Terminal};
 use super::{arguments, files, load};

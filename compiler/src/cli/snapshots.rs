@@ -43,12 +43,3 @@ impl Album for Snapshots<'_> {
         Ok(Some(updates.entry(path).or_insert_with(|| actual.clone()).clone()))
     }
 }
-
-/// For plays whose pictures are not being judged.
-pub struct NoSnapshots;
-
-impl Album for NoSnapshots {
-    fn expected(&mut self, _name: &str, _actual: &Picture) -> Result<Option<Picture>, String> {
-        Ok(None)
-    }
-}

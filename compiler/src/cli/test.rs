@@ -6,7 +6,7 @@ use std::time::Instant;
 use msxc_emu::Config;
 use msxc_source::render;
 use msxc_workbench::junit::{self, Case};
-use msxc_workbench::play::{self, Album};
+use msxc_workbench::play::{self, Album, NoSnapshots};
 use msxc_workbench::script::Test;
 use msxc_workbench::{Session, machines};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::arguments::{self, Emulator};
 use super::openmsx::{Model, OpenMsx};
-use super::snapshots::{self, NoSnapshots, Snapshots, Updates};
+use super::snapshots::{self, Snapshots, Updates};
 use super::suite::{self, Suite, TestFile};
 use super::terminal::{Failure, Outcome, Terminal, Verdict};
 use super::{STACK_BYTES, files};

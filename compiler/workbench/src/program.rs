@@ -23,6 +23,11 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn compiled(cartridge: msxc_link::Cartridge, debug: DebugInfo) -> Self {
+        let msxc_link::Cartridge { rom, map, budget, .. } = cartridge;
+        Self { rom, mapper: None, debug, map, budget: Some(budget) }
+    }
+
     pub fn cartridge(&self) -> Result<Cartridge, Diagnostic> {
         Cartridge::new(&self.rom, self.mapper).map_err(refusal)
     }

@@ -68,8 +68,8 @@ proc started {} {
     set ::lines [expr {[debug read memory 0x2B] & 128 ? 313 : 262}]
     set frame [expr {$::lines * 228}]
     set phase [expr {([machine_info VDP_msx_y_pos] - 192) * 228 + [machine_info VDP_cycle_in_line] / 6}]
-    # The VDP interrupts 24 cycles into the line below the picture.
-    set offset [expr {($phase - 24 - [cycles]) % $frame}]
+    # The VDP interrupts 34 cycles into the line below the picture.
+    set offset [expr {($phase - 34 - [cycles]) % $frame}]
     set ::VDP.too_fast_vram_access_callback {msxc::too_fast}
     set ::di_halt_callback {msxc::endless_halt}
     set ::invalid_psg_directions_callback {msxc::unsafe_psg}

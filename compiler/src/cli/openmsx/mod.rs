@@ -128,7 +128,8 @@ impl<'a> OpenMsx<'a> {
         self.link.borrow().trouble.clone()
     }
 
-    fn ask(&self, request: &str) -> String {
+    /// The value of a line of Tcl.
+    pub fn ask(&self, request: &str) -> String {
         self.link.borrow_mut().ask(request)
     }
 

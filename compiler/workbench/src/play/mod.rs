@@ -25,6 +25,15 @@ pub trait Album {
     fn expected(&mut self, name: &str, actual: &Picture) -> Result<Option<Picture>, String>;
 }
 
+/// For plays whose pictures are not being judged.
+pub struct NoSnapshots;
+
+impl Album for NoSnapshots {
+    fn expected(&mut self, _name: &str, _actual: &Picture) -> Result<Option<Picture>, String> {
+        Ok(None)
+    }
+}
+
 pub struct Failure {
     pub diagnostics: Vec<Diagnostic>,
     /// A PNG of the screen, or of a snapshot beside the screen and their difference.

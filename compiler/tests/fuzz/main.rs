@@ -1,0 +1,23 @@
+//! Damaged input must get an answer, never a panic. `MSXC_SEEDS=1000..50000` makes a long run of it.
+
+#[path = "../emulator/cartridge.rs"]
+mod cartridge;
+mod mutate;
+mod play_tests;
+mod roms;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+
+/// Tries every seed, and then names those that panicked.
+fn for_each_seed(count: u64, try_one: impl Fn(&mut Rng)) {
+    let asked = std::env::var("MSXC_SEEDS").unwrap_or_else(|_| format!("0..{count}"));
+    let (first, end) = asked.split_once("..").expect("MSXC_SEEDS is FIRST..END");
+    let seeds = first.parse().expect("a number")..end.parse().expect("a number");
+    let fails = |&seed: &u64| {
+        let attempt = AssertUnwindSafe(|| try_one(&mut Rng::with_seed(seed)));
+        catch_unwind(attempt).inspect_err(|_| eprintln!("that was seed {seed}")).is_err()
+    };
+    assert_eq!(seeds.filter(fails).collect::<Vec<_>>(), [0; 0]);
+}
