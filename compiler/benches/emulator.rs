@@ -4,6 +4,7 @@
 
 #[path = "../tests/emulator/cartridge.rs"]
 mod cartridge;
+#[expect(dead_code, reason = "only our own machine is timed")]
 #[path = "../src/cli/openmsx/mod.rs"]
 mod openmsx;
 

@@ -22,9 +22,6 @@ use clap::{CommandFactory, Parser};
 use arguments::{Arguments, Command};
 use terminal::{Outcome, Terminal};
 
-/// The compiler recurses as deeply as a source nests, and Windows gives `main` just 1 MB.
-const STACK_BYTES: usize = 64 << 20;
-
 pub fn main() -> ExitCode {
     let Arguments { command, message_format } = Arguments::parse();
     let terminal = Terminal::new(message_format);

@@ -13,11 +13,11 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::arguments::{self, Emulator};
+use super::files;
 use super::openmsx::{Model, OpenMsx};
 use super::snapshots::{self, Snapshots, Updates};
 use super::suite::{self, Suite, TestFile};
 use super::terminal::{Failure, Outcome, Terminal, Verdict};
-use super::{STACK_BYTES, files};
 
 const LONGEST_PICTURE_NAME: usize = 80;
 
@@ -42,8 +42,7 @@ pub fn test(arguments: &arguments::Test, terminal: &Terminal) -> Outcome {
     let machines = chosen_machines(arguments)?;
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from));
-    let threads =
-        threads.stack_size(STACK_BYTES).build().map_err(|why| Failure::new(why.to_string()))?;
+    let threads = threads.build().map_err(|why| Failure::new(why.to_string()))?;
     let paths = suite::find(&arguments.paths)?;
     let (suites, mut reports) = threads.install(|| build_suites(&paths, arguments, terminal));
     let mut inputs: Vec<_> = suites.iter().flat_map(|suite| suite.inputs.clone()).collect();
