@@ -1,0 +1,82 @@
+//! Removes instructions and block parameters whose results nothing needs.
+
+use msxc_ir::{Callee, Effect, Function, Op, Operand, Table, Terminator, Value};
+
+use crate::Symbols;
+use crate::edit::retain_parameters;
+
+pub fn run(function: &mut Function, symbols: &Symbols) {
+    let needed = needed_values(function, symbols);
+    let is_present = |operand: Operand| operand.as_value().is_none_or(|value| needed[value]);
+    for block in function.blocks.values_mut() {
+        block.instructions.retain(|instruction| match instruction.op {
+            Op::Check(condition, _) | Op::Assume(condition) => {
+                is_present(condition.left) && is_present(condition.right)
+            }
+            ref op => {
+                !is_removable(op, symbols) || instruction.results.iter().any(|&value| needed[value])
+            }
+        });
+    }
+    retain_parameters(function, |parameter| needed[parameter]);
+}
+
+fn is_removable(op: &Op, symbols: &Symbols) -> bool {
+    match *op {
+        Op::Load(place) => place.global().is_some_and(|global| !symbols.globals[global].volatile),
+        _ => is_pure(op, symbols),
+    }
+}
+
+/// Whether `op` does nothing but give results, which depend on its operands alone.
+pub fn is_pure(op: &Op, symbols: &Symbols) -> bool {
+    match *op {
+        Op::Call(Callee::Routine(id), _) => {
+            symbols.routines[id].effect == Effect::Pure && symbols.routines[id].returns
+        }
+        _ => op.is_arithmetic(),
+    }
+}
+
+fn needed_values(function: &Function, symbols: &Symbols) -> Table<Value, bool> {
+    // Each value's inputs, as a linked list in one vector.
+    let mut links: Vec<(Operand, Option<u32>)> = Vec::new();
+    let mut first = Table::<Value, Option<u32>>::filled(None, function.types.len());
+    let mut link = |value: Value, input: Operand| {
+        links.push((input, first[value].replace(links.len() as u32)));
+    };
+    let mut pending: Vec<Operand> = function.parameters().iter().map(|&p| p.into()).collect();
+    for block in function.blocks.values() {
+        for instruction in block.instructions.iter().filter(|i| !i.op.is_observer()) {
+            if is_removable(&instruction.op, symbols) {
+                for &result in &instruction.results {
+                    instruction.op.each_operand(|operand| link(result, operand));
+                }
+            } else {
+                instruction.op.each_operand(|operand| pending.push(operand));
+                pending.extend(instruction.results.iter().map(|&result| Operand::from(result)));
+            }
+        }
+        match &block.terminator {
+            Terminator::Branch(condition, _) => pending.extend([condition.left, condition.right]),
+            Terminator::Switch(index, _) => pending.push(*index),
+            Terminator::Return(results) => pending.extend(results),
+            Terminator::Jump(_) | Terminator::Unreachable => {}
+        }
+        for edge in block.terminator.edges() {
+            let parameters = &function.blocks[edge.to].parameters;
+            parameters.iter().zip(&edge.arguments).for_each(|(&p, &argument)| link(p, argument));
+        }
+    }
+    let mut needed = Table::filled(false, function.types.len());
+    while let Some(operand) = pending.pop() {
+        let Operand::Value(value) = operand else { continue };
+        needed[value] = true;
+        let mut next = first[value].take();
+        while let Some((input, rest)) = next.map(|index| links[index as usize]) {
+            pending.push(input);
+            next = rest;
+        }
+    }
+    needed
+}
