@@ -88,11 +88,6 @@ impl<'a> Writer<'a> {
             _ => operand,
         }
     }
-
-    /// Defines `value` as another name for `operand`.
-    pub fn copy(&mut self, value: Value, operand: Operand) {
-        self.define(value, copy(self.types[value], operand));
-    }
 }
 
 /// An operation whose result is `operand`.
@@ -118,6 +113,16 @@ pub fn append<T>(
     let mut writer = Writer::new(&mut function.types, block.terminator_span);
     let result = write(&mut writer);
     block.instructions.append(&mut writer.code);
+    result
+}
+
+/// Adds what `write` writes to the start of `block`.
+pub fn prepend<T>(function: &mut Function, block: BlockId, write: impl FnOnce(&mut Writer) -> T) -> T {
+    let block = &mut function.blocks[block];
+    let span = block.instructions.first().map_or(block.terminator_span, |first| first.span);
+    let mut writer = Writer::new(&mut function.types, span);
+    let result = write(&mut writer);
+    block.instructions.splice(..0, writer.code);
     result
 }
 

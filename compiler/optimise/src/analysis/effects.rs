@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use msxc_ir::{
-    Callee, Effect, FunctionId, GlobalId, Id, Mark, Module, Op, Operand, Place, RoutineId, Storage,
+    Callee, Effect, Function, FunctionId, GlobalId, Id, Mark, Module, Op, Operand, Place, RoutineId, Storage,
     Table,
 };
 
@@ -76,9 +76,7 @@ pub struct Effects {
     /// Reached in ways that the IR does not show: by assembly, an interrupt or a bare pointer.
     pub exposed: GlobalSet,
     pub volatile: GlobalSet,
-    /// Not exposed, and only ever loaded and stored an element at a time.
-    pub plain: GlobalSet,
-    /// The plain globals of one element in RAM.
+    /// Of one element in RAM, not exposed, and only ever loaded and stored.
     pub scalars: GlobalSet,
     /// What a routine may touch, itself or through exported functions.
     pub outside: Access,
@@ -110,7 +108,6 @@ impl Effects {
             routines: module.routines.values().map(|routine| routine.effect).collect(),
             order,
             exposed,
-            plain,
             pointed,
         };
         effects.summarise(module);
@@ -225,4 +222,10 @@ fn exposure(module: &Module, order: &[FunctionId]) -> (GlobalSet, GlobalSet) {
         }
     }
     (exposed, irregular)
+}
+
+/// Runs a pass that adds no effects on each function that can run.
+pub fn each_function(module: &mut Module, mut pass: impl FnMut(&mut Function, &Effects)) {
+    let effects = Effects::of(module);
+    effects.order.iter().for_each(|&id| pass(&mut module.functions[id], &effects));
 }

@@ -3,6 +3,9 @@
 use msxc_ir::flow::{Flow, LoopId, Loops};
 use msxc_ir::{Binary, Block, BlockId, Function, Op, Table, Terminator, Unary, Video};
 
+/// A program above this size is near the end of a plain cartridge, and is hardly let grow.
+pub const ROOMY_PROGRAM: usize = 5000;
+
 pub struct Shape {
     pub flow: Flow,
     pub loops: Loops,

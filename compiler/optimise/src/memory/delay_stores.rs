@@ -4,16 +4,20 @@
 //! would widen the range of the whole array.
 
 use msxc_ir::flow::Flow;
-use msxc_ir::{Block, BlockId, Function, Instruction, Op, Place, Table, Terminator};
+use msxc_ir::{Block, BlockId, Function, Instruction, Module, Op, Place, Table, Terminator};
 
 use super::alias::{observes, overwrites};
-use crate::analysis::effects::{Effects, is_timed};
+use crate::analysis::effects::{Effects, each_function, is_timed};
 use crate::edit::block_before;
 
 /// How many instructions from either end of a block are searched.
 const REACH: usize = 24;
 
-pub fn run(function: &mut Function, effects: &Effects) {
+pub fn run(module: &mut Module) {
+    each_function(module, within);
+}
+
+fn within(function: &mut Function, effects: &Effects) {
     let flow = Flow::of(function);
     let mut predecessors = flow.predecessors.clone();
     for &id in &flow.order {
@@ -22,7 +26,9 @@ pub fn run(function: &mut Function, effects: &Effects) {
         }
         for (position, place) in last_stores(&function.blocks[id], effects) {
             let edges = function.blocks[id].terminator.edges();
-            let overwritten = |edge: usize| replaces(&function.blocks[edges[edge].to], place, effects);
+            // Round a loop, the same index names another element.
+            let is_onward = |to: BlockId| flow.rank.get(to).is_none_or(|&rank| rank > flow.rank[id]);
+            let overwritten = |edge: usize| is_onward(edges[edge].to) && replaces(&function.blocks[edges[edge].to], place, effects);
             let kept = match function.blocks[id].terminator {
                 Terminator::Branch(..) => (0..2).find(|&edge| overwritten(edge)).map(|edge| 1 - edge),
                 _ => None,

@@ -4,10 +4,10 @@
 //! than loading it again would.
 
 use msxc_ir::flow::Flow;
-use msxc_ir::{BlockId, Function, Op, Operand, Place, Table};
+use msxc_ir::{BlockId, Function, Module, Op, Operand, Place, Table};
 
 use super::alias::overwrites;
-use crate::analysis::effects::{Effects, is_timed};
+use crate::analysis::effects::{Effects, each_function, is_timed};
 use crate::edit::Renaming;
 
 /// In instructions since the last use.
@@ -21,7 +21,11 @@ struct Held {
     age: u32,
 }
 
-pub fn run(function: &mut Function, effects: &Effects) {
+pub fn run(module: &mut Module) {
+    each_function(module, within);
+}
+
+fn within(function: &mut Function, effects: &Effects) {
     let flow = Flow::of(function);
     let mut renaming = Renaming::new(function);
     let mut at_end = Table::<BlockId, Vec<Held>>::filled(Vec::new(), function.blocks.len());

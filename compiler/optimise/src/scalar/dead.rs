@@ -2,7 +2,8 @@
 
 use msxc_ir::{Callee, Effect, Function, Op, Operand, Table, Terminator, Value};
 
-use crate::Symbols;
+use crate::scalar::Symbols;
+use crate::analysis::needs::Needs;
 use crate::edit::retain_parameters;
 
 pub fn run(function: &mut Function, symbols: &Symbols) {
@@ -39,12 +40,8 @@ pub fn is_pure(op: &Op, symbols: &Symbols) -> bool {
 }
 
 fn needed_values(function: &Function, symbols: &Symbols) -> Table<Value, bool> {
-    // Each value's inputs, as a linked list in one vector.
-    let mut links: Vec<(Operand, Option<u32>)> = Vec::new();
-    let mut first = Table::<Value, Option<u32>>::filled(None, function.types.len());
-    let mut link = |value: Value, input: Operand| {
-        links.push((input, first[value].replace(links.len() as u32)));
-    };
+    let mut needs = Needs::new(function.types.len());
+    let mut link = |value: Value, input: Operand| input.as_value().into_iter().for_each(|input| needs.link(value, input));
     let mut pending: Vec<Operand> = function.parameters().iter().map(|&p| p.into()).collect();
     for block in function.blocks.values() {
         for instruction in block.instructions.iter().filter(|i| !i.op.is_observer()) {
@@ -68,15 +65,5 @@ fn needed_values(function: &Function, symbols: &Symbols) -> Table<Value, bool> {
             parameters.iter().zip(&edge.arguments).for_each(|(&p, &argument)| link(p, argument));
         }
     }
-    let mut needed = Table::filled(false, function.types.len());
-    while let Some(operand) = pending.pop() {
-        let Operand::Value(value) = operand else { continue };
-        needed[value] = true;
-        let mut next = first[value].take();
-        while let Some((input, rest)) = next.map(|index| links[index as usize]) {
-            pending.push(input);
-            next = rest;
-        }
-    }
-    needed
+    needs.spread(pending.into_iter().filter_map(Operand::as_value).collect())
 }

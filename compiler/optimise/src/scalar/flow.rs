@@ -5,7 +5,7 @@ use msxc_ir::{
     Block, BlockId, Callee, Condition, Edge, Function, Op, Operand, Table, Terminator, Value,
 };
 
-use crate::Symbols;
+use crate::scalar::Symbols;
 use crate::analysis::values::Uses;
 use crate::edit::{Renaming, retain_parameters};
 

@@ -6,9 +6,9 @@ use msxc_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::analysis::shape::{Shape, function_size, op_size};
+use crate::analysis::shape::{ROOMY_PROGRAM, Shape, function_size, op_size};
 use crate::edit::{Renaming, each_definition_mut};
-use crate::{Symbols, tidy};
+use crate::scalar::{Symbols, tidy};
 
 /// A caller of this size takes in only what makes it smaller, so that it still fits a ROM bank.
 const LARGEST_CALLER: usize = 1500;
@@ -56,7 +56,7 @@ fn calls(function: &Function) -> impl Iterator<Item = (BlockId, usize, FunctionI
 impl Inliner {
     fn new(module: &Module, order: &[FunctionId]) -> Self {
         let total: usize = order.iter().map(|&id| function_size(&module.functions[id])).sum();
-        let is_large = total > crate::ROOMY_PROGRAM;
+        let is_large = total > ROOMY_PROGRAM;
         let mut inliner = Self {
             calls: module.functions.values().map(|function| usize::from(function.exported)).collect(),
             depths: module.functions.values().map(|function| function.exported.then_some(0)).collect(),

@@ -15,7 +15,7 @@ pub mod transfer;
 use msxc_ir::{BlockId, FunctionId, GlobalId, Module, Operand, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub use self::range::{Interval, Range, modulus};
+pub use self::range::Range;
 use self::graph::Node;
 use super::effects::Effects;
 use super::liveness::Liveness;

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::dead::is_pure;
 use super::flow::as_branch;
-use crate::Symbols;
+use crate::scalar::Symbols;
 use crate::analysis::values::{Definitions, Uses};
 use crate::edit::{Renaming, dominator_order, type_of};
 

@@ -1,0 +1,9 @@
+//! Facts about a program, which change nothing.
+
+pub mod contents;
+pub mod effects;
+pub mod liveness;
+pub mod needs;
+pub mod ranges;
+pub mod shape;
+pub mod values;

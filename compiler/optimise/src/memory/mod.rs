@@ -1,0 +1,7 @@
+//! The passes that save loads and stores.
+
+mod alias;
+pub mod dead_stores;
+pub mod delay_stores;
+pub mod forward;
+pub mod promote;

@@ -1,0 +1,37 @@
+//! The passes that need only one function, and leave it simpler.
+
+pub mod dead;
+mod flow;
+mod simplify;
+
+use msxc_ir::{Function, Global, GlobalId, Module, Routine, RoutineId, Table};
+
+use crate::edit::renumber;
+
+const MOST_ROUNDS: usize = 4;
+
+/// What a function can name, other functions aside.
+pub struct Symbols<'a> {
+    pub globals: &'a Table<GlobalId, Global>,
+    pub routines: &'a Table<RoutineId, Routine>,
+}
+
+pub fn tidy_all(module: &mut Module) {
+    let symbols = Symbols { globals: &module.globals, routines: &module.routines };
+    module.functions.values_mut().for_each(|function| tidy(function, &symbols));
+}
+
+/// Cleans up after another pass. It goes round again while blocks keep vanishing.
+pub fn tidy(function: &mut Function, symbols: &Symbols) {
+    flow::run(function, symbols);
+    for _ in 0..MOST_ROUNDS {
+        let blocks = function.blocks.len();
+        simplify::run(function, symbols);
+        dead::run(function, symbols);
+        flow::run(function, symbols);
+        if function.blocks.len() == blocks {
+            break;
+        }
+    }
+    renumber(function);
+}
