@@ -144,7 +144,8 @@ pub enum Callee {
 }
 
 /// Access to VRAM through the video chip's address counter, which each byte advances.
-/// A read or write must follow a seek of its own kind. The code generator spaces them safely.
+/// A read or write must follow a seek of its own kind, and not one in a loop that has ended.
+/// The code generator spaces them safely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Video {
     /// The address is a word under 16384.

@@ -57,6 +57,9 @@ pub struct Global {
 }
 
 impl Global {
+    /// No global is placed within this many bytes of either end of the address space.
+    pub const MARGIN: u16 = 3072;
+
     pub fn new(name: impl Into<String>, element: Type, length: u32, storage: Storage) -> Self {
         Self {
             name: name.into(),

@@ -117,7 +117,11 @@ pub fn append<T>(
 }
 
 /// Adds what `write` writes to the start of `block`.
-pub fn prepend<T>(function: &mut Function, block: BlockId, write: impl FnOnce(&mut Writer) -> T) -> T {
+pub fn prepend<T>(
+    function: &mut Function,
+    block: BlockId,
+    write: impl FnOnce(&mut Writer) -> T,
+) -> T {
     let block = &mut function.blocks[block];
     let span = block.instructions.first().map_or(block.terminator_span, |first| first.span);
     let mut writer = Writer::new(&mut function.types, span);

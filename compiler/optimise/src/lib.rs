@@ -1,7 +1,9 @@
 //! Whole-program optimisation of the IR.
 
 mod analysis;
+mod duplicate;
 mod edit;
+mod loops;
 mod memory;
 mod narrow;
 mod scalar;
@@ -21,12 +23,19 @@ const DELAY_STORES: Pass = ("delay stores", memory::delay_stores::run);
 const DEAD_STORES: Pass = ("dead stores", memory::dead_stores::run);
 const PROMOTE: Pass = ("promote", memory::promote::run);
 const NARROW: Pass = ("narrow", narrow::run);
+const THREAD: Pass = ("thread", scalar::thread_all);
+const SINK: Pass = ("sink", scalar::sink::run);
+const ROTATE: Pass = ("rotate", loops::rotate::run);
+const UNROLL: Pass = ("unroll", loops::unroll::run);
+const HOIST: Pass = ("hoist", loops::hoist::run);
+const INDUCTION: Pass = ("induction", loops::induction::run);
 
 #[rustfmt::skip]
 const PIPELINE: &[Pass] = &[
-    PRUNE, TIDY, INLINE, PRUNE, FORWARD, TIDY, FOLD, DEAD_STORES, TIDY, SIGNATURES,
-    INLINE, PRUNE, PROMOTE, TIDY, FORWARD, DELAY_STORES, TIDY, FOLD, DEAD_STORES, TIDY,
-    SIGNATURES, NARROW, TIDY, FORWARD, TIDY, PRUNE,
+    PRUNE, TIDY, INLINE, PRUNE, FORWARD, TIDY, THREAD, FOLD, DEAD_STORES, TIDY, SIGNATURES,
+    INLINE, PRUNE, PROMOTE, TIDY, THREAD, ROTATE, TIDY, UNROLL, FORWARD, DELAY_STORES, TIDY,
+    FOLD, DEAD_STORES, TIDY, SIGNATURES, NARROW, TIDY, FORWARD, TIDY, THREAD,
+    HOIST, INDUCTION, TIDY, SINK, PRUNE,
 ];
 
 /// Improves `module` in place. `observe` is called after each pass, with the pass's name.

@@ -2,8 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 use msxc_ir::{
-    Callee, Effect, Function, FunctionId, GlobalId, Id, Mark, Module, Op, Operand, Place, RoutineId, Storage,
-    Table,
+    Callee, Effect, Function, FunctionId, GlobalId, Id, Mark, Module, Op, Operand, Place,
+    RoutineId, Storage, Table,
 };
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -91,8 +91,11 @@ impl Effects {
         let order = module.callees_first();
         let (exposed, irregular) = exposure(module, &order);
         let globals = || module.globals.iter();
-        let plain: GlobalSet =
-            module.globals.ids().filter(|&g| !exposed.contains(g) && !irregular.contains(g)).collect();
+        let plain: GlobalSet = module
+            .globals
+            .ids()
+            .filter(|&g| !exposed.contains(g) && !irregular.contains(g))
+            .collect();
         let scalars = globals().filter(|(id, global)| {
             plain.contains(*id) && global.length == 1 && matches!(global.storage, Storage::Ram(_))
         });
@@ -104,7 +107,10 @@ impl Effects {
             volatile: globals().filter(|(_, global)| global.volatile).map(|(id, _)| id).collect(),
             scalars: scalars.map(|(id, _)| id).collect(),
             outside: pointed.clone(),
-            watched: Access { reads: module.notes.watched_globals().collect(), ..Access::default() },
+            watched: Access {
+                reads: module.notes.watched_globals().collect(),
+                ..Access::default()
+            },
             routines: module.routines.values().map(|routine| routine.effect).collect(),
             order,
             exposed,
@@ -215,7 +221,8 @@ fn exposure(module: &Module, order: &[FunctionId]) -> (GlobalSet, GlobalSet) {
             }
         });
         for op in block.instructions.iter().map(|instruction| &instruction.op) {
-            if !matches!(op, Op::Load(Place::Element { .. }) | Op::Store(Place::Element { .. }, _)) {
+            if !matches!(op, Op::Load(Place::Element { .. }) | Op::Store(Place::Element { .. }, _))
+            {
                 let places = op.place_read().into_iter().chain(op.place_written());
                 places.filter_map(Place::global).for_each(|global| irregular.insert(global));
             }

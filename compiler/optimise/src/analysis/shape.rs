@@ -53,9 +53,13 @@ pub fn op_size(op: &Op) -> usize {
     match op {
         Op::Check(..) | Op::Assume(_) | Op::Mark(_) | Op::Join(..) | Op::Get(_) | Op::Set(..) => 0,
         Op::Unary(operator, _) => usize::from(*operator == Unary::SignExtend),
-        Op::Binary(Binary::Add | Binary::Subtract | Binary::And | Binary::Or | Binary::Xor, ..) => 1,
+        Op::Binary(Binary::Add | Binary::Subtract | Binary::And | Binary::Or | Binary::Xor, ..) => {
+            1
+        }
         Op::Binary(..) | Op::Compare(_) => 2,
-        Op::Load(place) | Op::Store(place, _) => 1 + usize::from(place.operand().as_value().is_some()),
+        Op::Load(place) | Op::Store(place, _) => {
+            1 + usize::from(place.operand().as_value().is_some())
+        }
         Op::Call(_, arguments) => 1 + arguments.len(),
         Op::Fill { .. } | Op::Copy { .. } => 4,
         Op::Video(Video::Read | Video::Write(_)) | Op::In { .. } | Op::Out { .. } | Op::Halt => 1,

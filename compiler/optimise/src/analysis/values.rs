@@ -86,7 +86,8 @@ impl Uses {
 
     fn counting(function: &Function, counts: impl Fn(&Op) -> bool) -> Self {
         let mut uses = Table::<Value, u32>::filled(0, function.types.len());
-        let mut count = |operand: Operand| operand.as_value().into_iter().for_each(|v| uses[v] += 1);
+        let mut count =
+            |operand: Operand| operand.as_value().into_iter().for_each(|v| uses[v] += 1);
         for block in function.blocks.values() {
             let ops = block.instructions.iter().map(|instruction| &instruction.op);
             ops.filter(|op| counts(op)).for_each(|op| op.each_operand(&mut count));

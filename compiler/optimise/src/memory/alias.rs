@@ -6,7 +6,9 @@ use crate::analysis::effects::Effects;
 
 /// For loads and stores of single elements, in the simplifier's form.
 fn are_apart(a: Place, b: Place) -> bool {
-    let (Place::Element { index: i, offset: x, .. }, Place::Element { index: j, offset: y, .. }) = (a, b) else {
+    let (Place::Element { index: i, offset: x, .. }, Place::Element { index: j, offset: y, .. }) =
+        (a, b)
+    else {
         return false;
     };
     match (i.as_constant(), j.as_constant()) {

@@ -19,7 +19,9 @@ pub fn run(module: &mut Module) {
                 let op = &instruction.op;
                 let global = op.place_written().and_then(Place::global);
                 *needed = matches!(op, Op::Video(_))
-                    || global.is_none_or(|global| live.contains(global) || effects.exposed.contains(global));
+                    || global.is_none_or(|global| {
+                        live.contains(global) || effects.exposed.contains(global)
+                    });
                 if *needed {
                     liveness.step_back(&mut live, op);
                 }

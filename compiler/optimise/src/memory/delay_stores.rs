@@ -27,10 +27,16 @@ fn within(function: &mut Function, effects: &Effects) {
         for (position, place) in last_stores(&function.blocks[id], effects) {
             let edges = function.blocks[id].terminator.edges();
             // Round a loop, the same index names another element.
-            let is_onward = |to: BlockId| flow.rank.get(to).is_none_or(|&rank| rank > flow.rank[id]);
-            let overwritten = |edge: usize| is_onward(edges[edge].to) && replaces(&function.blocks[edges[edge].to], place, effects);
+            let is_onward =
+                |to: BlockId| flow.rank.get(to).is_none_or(|&rank| rank > flow.rank[id]);
+            let overwritten = |edge: usize| {
+                is_onward(edges[edge].to)
+                    && replaces(&function.blocks[edges[edge].to], place, effects)
+            };
             let kept = match function.blocks[id].terminator {
-                Terminator::Branch(..) => (0..2).find(|&edge| overwritten(edge)).map(|edge| 1 - edge),
+                Terminator::Branch(..) => {
+                    (0..2).find(|&edge| overwritten(edge)).map(|edge| 1 - edge)
+                }
                 _ => None,
             };
             if let Some(kept) = kept {
@@ -42,17 +48,22 @@ fn within(function: &mut Function, effects: &Effects) {
 }
 
 fn passes(effects: &Effects, op: &Op, place: Place) -> bool {
-    !observes(effects, op, place) && !overwrites(effects, op, place) && !is_timed(op) && !matches!(op, Op::Call(..))
+    !observes(effects, op, place)
+        && !overwrites(effects, op, place)
+        && !is_timed(op)
+        && !matches!(op, Op::Call(..))
 }
 
 /// The stores that could as well be made at the end of the block, last first.
 fn last_stores(block: &Block, effects: &Effects) -> Vec<(usize, Place)> {
-    let stores = block.instructions.iter().enumerate().rev().take(REACH).filter_map(|(position, instruction)| {
-        let Op::Store(place @ Place::Element { .. }, _) = instruction.op else { return None };
-        effects.steady(place)?;
-        let mut later = block.instructions[position + 1..].iter();
-        later.all(|later| passes(effects, &later.op, place)).then_some((position, place))
-    });
+    let stores = block.instructions.iter().enumerate().rev().take(REACH).filter_map(
+        |(position, instruction)| {
+            let Op::Store(place @ Place::Element { .. }, _) = instruction.op else { return None };
+            effects.steady(place)?;
+            let mut later = block.instructions[position + 1..].iter();
+            later.all(|later| passes(effects, &later.op, place)).then_some((position, place))
+        },
+    );
     stores.collect()
 }
 
@@ -72,7 +83,11 @@ fn move_onto_edge(
     if predecessors[to].len() > 1 {
         let between = block_before(function, to, store.span);
         function.blocks[from].terminator.edges_mut()[edge].to = between;
-        predecessors[to].iter_mut().filter(|block| **block == from).take(1).for_each(|block| *block = between);
+        predecessors[to]
+            .iter_mut()
+            .filter(|block| **block == from)
+            .take(1)
+            .for_each(|block| *block = between);
         to = predecessors.push(vec![from]);
     }
     function.blocks[to].instructions.insert(0, store);
@@ -89,7 +104,9 @@ fn merge(function: &mut Function, effects: &Effects, join: BlockId, predecessors
             let stores = last_stores(&function.blocks[from], effects);
             stores.into_iter().find(|&(_, other)| other == place).map(|(position, _)| position)
         };
-        let Some(positions) = predecessors.iter().map(find).collect::<Option<Vec<_>>>() else { continue };
+        let Some(positions) = predecessors.iter().map(find).collect::<Option<Vec<_>>>() else {
+            continue;
+        };
         let mut merged = None;
         for (&from, position) in predecessors.iter().zip(positions) {
             let store = function.blocks[from].instructions.remove(position);
@@ -101,7 +118,9 @@ fn merge(function: &mut Function, effects: &Effects, join: BlockId, predecessors
         if let Some((ty, store)) = merged {
             let value = function.types.push(ty);
             function.blocks[join].parameters.push(value);
-            function.blocks[join].instructions.insert(0, Instruction { op: Op::Store(place, value.into()), ..store });
+            function.blocks[join]
+                .instructions
+                .insert(0, Instruction { op: Op::Store(place, value.into()), ..store });
         }
     }
 }

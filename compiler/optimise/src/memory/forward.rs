@@ -57,7 +57,8 @@ fn within(function: &mut Function, effects: &Effects) {
                     return false;
                 }
             }
-            let takes_registers = matches!(op, Op::Call(..) | Op::Fill { .. } | Op::Copy { .. }) || is_timed(op);
+            let takes_registers =
+                matches!(op, Op::Call(..) | Op::Fill { .. } | Op::Copy { .. }) || is_timed(op);
             held.retain_mut(|known| {
                 known.age += u32::from(!op.is_observer());
                 let is_scalar = known.place.operand().as_value().is_none();

@@ -1,6 +1,6 @@
 //! The passes that save loads and stores.
 
-mod alias;
+pub mod alias;
 pub mod dead_stores;
 pub mod delay_stores;
 pub mod forward;

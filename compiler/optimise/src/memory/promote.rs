@@ -51,7 +51,8 @@ pub fn run(module: &mut Module) {
     for &id in &effects.order {
         let function = &module.functions[id];
         let shape = Shape::of(function);
-        let planner = Planner { id, function, shape: &shape, effects: &effects, liveness: &liveness };
+        let planner =
+            Planner { id, function, shape: &shape, effects: &effects, liveness: &liveness };
         let whole = planner.whole_function(function.exported && !is_callback(module, id));
         let mut loops = Table::<LoopId, Promoted>::filled(Promoted::new(), shape.loops.loops.len());
         for (inner, found) in shape.loops.loops.iter().rev() {
@@ -59,8 +60,14 @@ pub fn run(module: &mut Module) {
             loops[inner] = planner.in_loop(inner, outer);
         }
         if !whole.is_empty() || loops.values().any(|promoted| !promoted.is_empty()) {
-            let at = |block: BlockId| shape.loops.innermost[block].map_or(&whole, |inner| &loops[inner]);
-            let rewriter = Rewriter { globals: &module.globals, effects: &effects, types: Table::default(), variables: FxHashMap::default() };
+            let at =
+                |block: BlockId| shape.loops.innermost[block].map_or(&whole, |inner| &loops[inner]);
+            let rewriter = Rewriter {
+                globals: &module.globals,
+                effects: &effects,
+                types: Table::default(),
+                variables: FxHashMap::default(),
+            };
             rewriter.function(&mut module.functions[id], &at, &liveness.at_start[id]);
         }
     }
@@ -68,14 +75,20 @@ pub fn run(module: &mut Module) {
 
 impl Planner<'_> {
     fn ops<'b>(&'b self, blocks: &'b [BlockId]) -> impl Iterator<Item = (BlockId, &'b Op)> {
-        blocks.iter().flat_map(|&id| self.function.blocks[id].instructions.iter().map(move |i| (id, &i.op)))
+        blocks
+            .iter()
+            .flat_map(|&id| self.function.blocks[id].instructions.iter().map(move |i| (id, &i.op)))
     }
 
     fn usage(&self, blocks: &[BlockId]) -> BTreeMap<GlobalId, Usage> {
         let mut all = BTreeMap::<GlobalId, Usage>::new();
         for (block, op) in self.ops(blocks) {
             let (Op::Load(place) | Op::Store(place, _)) = op else { continue };
-            let Some(global) = place.global().filter(|&global| self.effects.scalars.contains(global)) else { continue };
+            let Some(global) =
+                place.global().filter(|&global| self.effects.scalars.contains(global))
+            else {
+                continue;
+            };
             let usage = all.entry(global).or_default();
             if matches!(op, Op::Load(_)) {
                 usage.loads += self.shape.frequency(block);
@@ -98,7 +111,11 @@ impl Planner<'_> {
             self.effects.include(&mut shared, op);
         }
         shared.reads.add(&self.liveness.at_return[self.id]);
-        shared.reads.add(if is_main { &self.effects.outside.writes } else { &self.liveness.at_start[self.id][Function::ENTRY] });
+        shared.reads.add(if is_main {
+            &self.effects.outside.writes
+        } else {
+            &self.liveness.at_start[self.id][Function::ENTRY]
+        });
         let locals = self.usage(blocks).into_keys().filter(|&global| !shared.touches(global));
         locals.map(|global| (global, Stores::Delayed)).collect()
     }
@@ -113,17 +130,25 @@ impl Planner<'_> {
             return promoted;
         }
         let live = &self.liveness.at_start[self.id];
-        let successors = found.blocks.iter().flat_map(|&block| self.function.blocks[block].terminator.successors());
-        let mut exits: Vec<_> = successors.filter(|&next| !self.shape.loops.contains(id, next)).collect();
+        let successors = found
+            .blocks
+            .iter()
+            .flat_map(|&block| self.function.blocks[block].terminator.successors());
+        let mut exits: Vec<_> =
+            successors.filter(|&next| !self.shape.loops.contains(id, next)).collect();
         exits.sort();
         exits.dedup();
         let hidden = |(block, op)| Some((self.shape.frequency(block), self.effects.hidden(op)?));
         let calls: Vec<_> = self.ops(&found.blocks).filter_map(hidden).collect();
         for (global, usage) in self.usage(&found.blocks) {
             let touching = || calls.iter().filter(|(_, access)| access.touches(global));
-            let reloads: u32 = touching().filter(|(_, access)| access.writes.contains(global)).map(|(often, _)| often).sum();
+            let reloads: u32 = touching()
+                .filter(|(_, access)| access.writes.contains(global))
+                .map(|(often, _)| often)
+                .sum();
             let flushes: u32 = touching().map(|(often, _)| often).sum();
-            let flush_sites = touching().count() + exits.iter().filter(|&&exit| live[exit].contains(global)).count();
+            let flush_sites = touching().count()
+                + exits.iter().filter(|&&exit| live[exit].contains(global)).count();
             let is_local = flush_sites == 0 && !live[found.header].contains(global);
             let stores = if promoted.contains_key(&global) || 4 * reloads >= usage.loads.max(1) {
                 continue;
@@ -131,9 +156,14 @@ impl Planner<'_> {
                 Stores::Delayed
             } else if size > LARGEST_SHARED_REGION || touching().count() > 4 {
                 continue;
-            } else if usage.store_sites > 0 && flush_sites <= usage.store_sites + 4 && 2 * flushes <= usage.stores {
+            } else if usage.store_sites > 0
+                && flush_sites <= usage.store_sites + 4
+                && 2 * flushes <= usage.stores
+            {
                 Stores::Delayed
-            } else if calls.iter().all(|&(often, _)| often == 0) || usage.store_sites == 0 && found.depth > 1 {
+            } else if calls.iter().all(|&(often, _)| often == 0)
+                || usage.store_sites == 0 && found.depth > 1
+            {
                 Stores::Kept
             } else {
                 continue;
@@ -153,7 +183,10 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn variable(&mut self, global: GlobalId) -> Variable {
-        *self.variables.entry(global).or_insert_with(|| self.types.push(self.globals[global].element))
+        *self
+            .variables
+            .entry(global)
+            .or_insert_with(|| self.types.push(self.globals[global].element))
     }
 
     fn load(&mut self, writer: &mut Writer, global: GlobalId) {
@@ -166,7 +199,12 @@ impl Rewriter<'_> {
         writer.effect(Op::Store(Place::scalar(global), value));
     }
 
-    fn function<'p>(mut self, function: &mut Function, at: &impl Fn(BlockId) -> &'p Promoted, live: &Table<BlockId, GlobalSet>) {
+    fn function<'p>(
+        mut self,
+        function: &mut Function,
+        at: &impl Fn(BlockId) -> &'p Promoted,
+        live: &Table<BlockId, GlobalSet>,
+    ) {
         let mut landings = FxHashMap::default();
         for id in function.blocks.ids() {
             let here = at(id);
@@ -178,27 +216,35 @@ impl Rewriter<'_> {
                     continue;
                 }
                 let is_left = |global: &GlobalId, stores: &Stores| {
-                    *stores == Stores::Delayed && there.get(global) != Some(stores) && live[to].contains(*global)
+                    *stores == Stores::Delayed
+                        && there.get(global) != Some(stores)
+                        && live[to].contains(*global)
                 };
-                let stores: Vec<_> = here.iter().filter(|(g, s)| is_left(g, s)).map(|(&global, _)| global).collect();
-                let loads: Vec<_> = there.keys().copied().filter(|global| !here.contains_key(global)).collect();
+                let stores: Vec<_> =
+                    here.iter().filter(|(g, s)| is_left(g, s)).map(|(&global, _)| global).collect();
+                let loads: Vec<_> =
+                    there.keys().copied().filter(|global| !here.contains_key(global)).collect();
                 let span = function.blocks[id].terminator_span;
-                let landing = *landings.entry((to, stores, loads)).or_insert_with_key(|(_, stores, loads)| {
-                    let landing = block_before(function, to, span);
-                    function.blocks[landing].cold = function.blocks[to].cold;
-                    append(function, landing, |writer| {
-                        stores.iter().for_each(|&global| self.store(writer, global));
-                        loads.iter().for_each(|&global| self.load(writer, global));
-                    });
-                    landing
-                });
+                let landing = *landings.entry((to, stores, loads)).or_insert_with_key(
+                    |(_, stores, loads)| {
+                        let landing = block_before(function, to, span);
+                        function.blocks[landing].cold = function.blocks[to].cold;
+                        append(function, landing, |writer| {
+                            stores.iter().for_each(|&global| self.store(writer, global));
+                            loads.iter().for_each(|&global| self.load(writer, global));
+                        });
+                        landing
+                    },
+                );
                 function.blocks[id].terminator.edges_mut()[edge].to = landing;
             }
         }
         let mut writer = Writer::new(&mut function.types, function.span);
         for &global in at(Function::ENTRY).keys() {
             let first = initial_element(&self.globals[global], 0);
-            first.into_iter().for_each(|first| writer.effect(Op::Set(self.variable(global), first)));
+            first
+                .into_iter()
+                .for_each(|first| writer.effect(Op::Set(self.variable(global), first)));
         }
         function.blocks[Function::ENTRY].instructions.splice(..0, writer.code);
         ssa::construct(function, &self.types);
@@ -207,7 +253,11 @@ impl Rewriter<'_> {
     fn block(&mut self, function: &mut Function, id: BlockId, promoted: &Promoted) {
         rewrite(function, id, |writer, _, mut instruction| {
             let hidden = self.effects.hidden(&instruction.op);
-            let touched = || hidden.into_iter().flat_map(|access| promoted.iter().filter(|(g, _)| access.touches(**g)));
+            let touched = || {
+                hidden
+                    .into_iter()
+                    .flat_map(|access| promoted.iter().filter(|(g, _)| access.touches(**g)))
+            };
             for (&global, _) in touched().filter(|(_, stores)| **stores == Stores::Delayed) {
                 self.store(writer, global);
             }
@@ -215,7 +265,9 @@ impl Rewriter<'_> {
                 Op::Load(Place::Element { global, .. }) if promoted.contains_key(&global) => {
                     instruction.op = Op::Get(self.variable(global));
                 }
-                Op::Store(Place::Element { global, .. }, value) if promoted.contains_key(&global) => {
+                Op::Store(Place::Element { global, .. }, value)
+                    if promoted.contains_key(&global) =>
+                {
                     writer.effect(Op::Set(self.variable(global), value));
                     if promoted[&global] == Stores::Delayed {
                         return;
@@ -224,7 +276,9 @@ impl Rewriter<'_> {
                 _ => {}
             }
             writer.code.push(instruction);
-            for (&global, _) in touched().filter(|(g, _)| hidden.is_some_and(|access| access.writes.contains(**g))) {
+            for (&global, _) in
+                touched().filter(|(g, _)| hidden.is_some_and(|access| access.writes.contains(**g)))
+            {
                 self.load(writer, global);
             }
         });

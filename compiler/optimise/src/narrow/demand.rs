@@ -1,7 +1,10 @@
 //! Finds the words of the whole program whose high byte something needs.
 
 use msxc_ir::Binary::{Add, And, Multiply, Or, ShiftLeft, Subtract, Xor};
-use msxc_ir::{Callee, FunctionId, GlobalId, Id, Instruction, Module, Op, Operand, Place, Table, Terminator, Type, Unary, Value};
+use msxc_ir::{
+    Callee, FunctionId, GlobalId, Id, Instruction, Module, Op, Operand, Place, Table, Terminator,
+    Type, Unary, Value,
+};
 
 use super::Fits;
 use crate::analysis::effects::Effects;
@@ -41,9 +44,18 @@ impl Demand {
         });
         let slots = Slots(starts.collect());
         let unfit = module.notes.watched_globals().filter(|&global| fits[global].is_none());
-        let linked = module.globals.iter().filter(|(_, global)| global.contents().is_some_and(|c| !c.addresses.is_empty()));
+        let linked = module
+            .globals
+            .iter()
+            .filter(|(_, global)| global.contents().is_some_and(|c| !c.addresses.is_empty()));
         let fixed = effects.exposed.iter().chain(unfit).chain(linked.map(|(id, _)| id));
-        let mut survey = Survey { module, slots: &slots, needs: Needs::new(count), wide: fixed.map(Slots::global).collect(), id: FunctionId(0) };
+        let mut survey = Survey {
+            module,
+            slots: &slots,
+            needs: Needs::new(count),
+            wide: fixed.map(Slots::global).collect(),
+            id: FunctionId(0),
+        };
         module.functions.ids().for_each(|id| survey.function(id));
         Self { is_wide: survey.needs.spread(survey.wide), slots }
     }
@@ -102,15 +114,22 @@ impl Survey<'_> {
         for block in function.blocks.values() {
             block.instructions.iter().for_each(|instruction| self.instruction(instruction));
             match &block.terminator {
-                Terminator::Branch(condition, _) => [condition.left, condition.right].into_iter().for_each(|tested| self.want(tested)),
+                Terminator::Branch(condition, _) => [condition.left, condition.right]
+                    .into_iter()
+                    .for_each(|tested| self.want(tested)),
                 Terminator::Switch(index, _) => self.want(*index),
                 Terminator::Return(results) => {
-                    results.iter().enumerate().for_each(|(index, &result)| self.feed(result, slots.result(id, index)));
+                    results
+                        .iter()
+                        .enumerate()
+                        .for_each(|(index, &result)| self.feed(result, slots.result(id, index)));
                 }
                 Terminator::Jump(_) | Terminator::Unreachable => {}
             }
             for edge in block.terminator.edges() {
-                for (&argument, &parameter) in edge.arguments.iter().zip(&function.blocks[edge.to].parameters) {
+                for (&argument, &parameter) in
+                    edge.arguments.iter().zip(&function.blocks[edge.to].parameters)
+                {
                     self.feed(argument, slots.value(id, parameter));
                 }
             }
@@ -123,7 +142,10 @@ impl Survey<'_> {
         let is_whole = |count: Operand| count.as_constant().is_some_and(|count| count % 2 == 0);
         let holds_words = |global: GlobalId| self.module.globals[global].element == Type::Word;
         match *op {
-            Op::Unary(Unary::Low | Unary::ZeroExtend | Unary::SignExtend, _) | Op::Join(..) | Op::Check(..) | Op::Assume(_) => {}
+            Op::Unary(Unary::Low | Unary::ZeroExtend | Unary::SignExtend, _)
+            | Op::Join(..)
+            | Op::Check(..)
+            | Op::Assume(_) => {}
             _ if is_bytewise(op) => op.each_operand(|operand| self.feed(operand, result(0))),
             Op::Load(Place::Element { global, index, .. }) => {
                 self.want(index);
@@ -133,18 +155,25 @@ impl Survey<'_> {
                 self.want(index);
                 self.feed(stored, Slots::global(global));
             }
-            Op::Fill { to: Place::Element { index, .. }, count, .. } if is_whole(count) => self.want(index),
-            Op::Copy { to: Place::Element { global: to, index: i, .. }, from: Place::Element { global: from, index: j, .. }, count }
-                if is_whole(count) && holds_words(to) && holds_words(from) =>
-            {
+            Op::Fill { to: Place::Element { index, .. }, count, .. } if is_whole(count) => {
+                self.want(index)
+            }
+            Op::Copy {
+                to: Place::Element { global: to, index: i, .. },
+                from: Place::Element { global: from, index: j, .. },
+                count,
+            } if is_whole(count) && holds_words(to) && holds_words(from) => {
                 [i, j].into_iter().for_each(|index| self.want(index));
                 self.tie(Slots::global(to), Slots::global(from));
             }
             Op::Call(Callee::Function(callee), ref arguments) => {
-                for (&argument, &parameter) in arguments.iter().zip(self.module.functions[callee].parameters()) {
+                for (&argument, &parameter) in
+                    arguments.iter().zip(self.module.functions[callee].parameters())
+                {
                     self.feed(argument, slots.value(callee, parameter));
                 }
-                (0..results.len()).for_each(|index| self.tie(result(index), slots.result(callee, index)));
+                (0..results.len())
+                    .for_each(|index| self.tie(result(index), slots.result(callee, index)));
             }
             _ => {
                 op.each_operand(|operand| self.want(operand));

@@ -1,17 +1,30 @@
 //! Rewrites the uses of a word that its low byte can serve.
 
-use msxc_ir::Binary::{Add, Divide, DivideSigned, Multiply, Remainder, RemainderSigned, ShiftRight, ShiftRightSigned, Subtract};
+use msxc_ir::Binary::{
+    Add, Divide, DivideSigned, Multiply, Remainder, RemainderSigned, ShiftRight, ShiftRightSigned,
+    Subtract,
+};
 use msxc_ir::Type::{Byte, Word};
 use msxc_ir::Unary::{Low, SignExtend, ZeroExtend};
-use msxc_ir::{Condition, Function, Global, GlobalId, Narrowed, Op, Operand, Place, Table, Terminator, Test, Unary, Value};
+use msxc_ir::{
+    Condition, Function, Global, GlobalId, Narrowed, Op, Operand, Place, Table, Terminator, Test,
+    Unary, Value,
+};
 
 use super::Fits;
 use crate::analysis::ranges::transfer::{self, Relation};
 use crate::analysis::ranges::{Known, Point, Range};
 use crate::edit::{Writer, append, prepend, rewrite};
 
-pub fn ask_for_bytes(function: &mut Function, known: Known, globals: &Table<GlobalId, Global>, fits: &Fits) {
-    let is_small = |writer: &Writer, value: Value| writer.types[value] == Word && known.of(value.into(), Word).fits_byte();
+pub fn ask_for_bytes(
+    function: &mut Function,
+    known: Known,
+    globals: &Table<GlobalId, Global>,
+    fits: &Fits,
+) {
+    let is_small = |writer: &Writer, value: Value| {
+        writer.types[value] == Word && known.of(value.into(), Word).fits_byte()
+    };
     for id in function.blocks.ids() {
         let end = (id, function.blocks[id].instructions.len());
         rewrite(function, id, |writer, position, mut instruction| {
@@ -23,7 +36,11 @@ pub fn ask_for_bytes(function: &mut Function, known: Known, globals: &Table<Glob
             let at = writer.code.len();
             writer.code.push(instruction);
             for (slot, result) in results.into_iter().enumerate() {
-                let extension = if is_small(writer, result) { Some(ZeroExtend) } else { is_signed.then_some(SignExtend) };
+                let extension = if is_small(writer, result) {
+                    Some(ZeroExtend)
+                } else {
+                    is_signed.then_some(SignExtend)
+                };
                 if let Some(extension) = extension {
                     writer.code[at].results[slot] = through_a_byte(writer, result, extension);
                 }
@@ -77,16 +94,24 @@ impl Site<'_, '_> {
 
     fn op(&mut self, op: &mut Op) {
         match op {
-            Op::Compare(condition) | Op::Check(condition, _) | Op::Assume(condition) => self.condition(condition),
+            Op::Compare(condition) | Op::Check(condition, _) | Op::Assume(condition) => {
+                self.condition(condition)
+            }
             Op::Load(place) | Op::Store(place, _) => self.place(place),
             &mut Op::Binary(ShiftRight, word, count) if let Some(byte) = self.byte(word) => {
                 *op = Op::Unary(ZeroExtend, self.writer.binary(ShiftRight, byte, count));
             }
-            &mut Op::Binary(ShiftRightSigned, word, count) if self.range(word).is_some_and(Range::fits_signed_byte) => {
+            &mut Op::Binary(ShiftRightSigned, word, count)
+                if self.range(word).is_some_and(Range::fits_signed_byte) =>
+            {
                 let byte = self.writer.unary(Low, word);
                 *op = Op::Unary(SignExtend, self.writer.binary(ShiftRightSigned, byte, count));
             }
-            Op::Binary(Multiply | Divide | Remainder | DivideSigned | RemainderSigned, left, right) => {
+            Op::Binary(
+                Multiply | Divide | Remainder | DivideSigned | RemainderSigned,
+                left,
+                right,
+            ) => {
                 for operand in [left, right] {
                     if let Some(byte) = self.byte(*operand) {
                         *operand = self.writer.unary(ZeroExtend, byte);
@@ -109,7 +134,9 @@ impl Site<'_, '_> {
     }
 
     fn condition(&mut self, condition: &mut Condition) {
-        let Some((a, b)) = self.range(condition.left).zip(self.range(condition.right)) else { return };
+        let Some((a, b)) = self.range(condition.left).zip(self.range(condition.right)) else {
+            return;
+        };
         let Some((test, bias)) = byte_test(condition.test, a, b) else { return };
         condition.test = test;
         for operand in [&mut condition.left, &mut condition.right] {
@@ -123,16 +150,29 @@ impl Site<'_, '_> {
 fn byte_test(test: Test, a: Range, b: Range) -> Option<(Test, i32)> {
     let both = a.join(b);
     match test {
-        Test::Equal => transfer::binary(Subtract, a, b).signed().within(-255, 255).then_some((test, 0)),
+        Test::Equal => {
+            transfer::binary(Subtract, a, b).signed().within(-255, 255).then_some((test, 0))
+        }
         Test::Below | Test::Less if b.as_constant().is_some() => {
             let agrees = |&(narrow, bias): &(Test, i32)| {
-                let byte = |word| transfer::binary(Subtract, transfer::unary(Low, word), Range::constant(Byte, bias as u16 & 0xFF));
+                let byte = |word| {
+                    transfer::binary(
+                        Subtract,
+                        transfer::unary(Low, word),
+                        Range::constant(Byte, bias as u16 & 0xFF),
+                    )
+                };
                 [false, true].into_iter().all(|holds| {
                     let side = transfer::refine(a, Relation { test, holds, on_left: true }, b);
-                    side.parts().all(|part| transfer::compare(narrow, byte(part), byte(b)).as_constant() == Some(holds.into()))
+                    side.parts().all(|part| {
+                        transfer::compare(narrow, byte(part), byte(b)).as_constant()
+                            == Some(holds.into())
+                    })
                 })
             };
-            [(Test::Below, 0), (Test::Less, 0), (Test::Below, a.tightest().low as i32)].into_iter().find(agrees)
+            [(Test::Below, 0), (Test::Less, 0), (Test::Below, a.tightest().low as i32)]
+                .into_iter()
+                .find(agrees)
         }
         Test::Below | Test::Less if both.fits_byte() => Some((Test::Below, 0)),
         Test::Below | Test::Less if both.fits_signed_byte() => Some((test, 0)),

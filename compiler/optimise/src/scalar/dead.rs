@@ -2,9 +2,9 @@
 
 use msxc_ir::{Callee, Effect, Function, Op, Operand, Table, Terminator, Value};
 
-use crate::scalar::Symbols;
 use crate::analysis::needs::Needs;
 use crate::edit::retain_parameters;
+use crate::scalar::Symbols;
 
 pub fn run(function: &mut Function, symbols: &Symbols) {
     let needed = needed_values(function, symbols);
@@ -41,7 +41,9 @@ pub fn is_pure(op: &Op, symbols: &Symbols) -> bool {
 
 fn needed_values(function: &Function, symbols: &Symbols) -> Table<Value, bool> {
     let mut needs = Needs::new(function.types.len());
-    let mut link = |value: Value, input: Operand| input.as_value().into_iter().for_each(|input| needs.link(value, input));
+    let mut link = |value: Value, input: Operand| {
+        input.as_value().into_iter().for_each(|input| needs.link(value, input))
+    };
     let mut pending: Vec<Operand> = function.parameters().iter().map(|&p| p.into()).collect();
     for block in function.blocks.values() {
         for instruction in block.instructions.iter().filter(|i| !i.op.is_observer()) {

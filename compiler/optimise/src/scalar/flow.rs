@@ -5,9 +5,9 @@ use msxc_ir::{
     Block, BlockId, Callee, Condition, Edge, Function, Op, Operand, Table, Terminator, Value,
 };
 
-use crate::scalar::Symbols;
 use crate::analysis::values::Uses;
 use crate::edit::{Renaming, retain_parameters};
+use crate::scalar::Symbols;
 
 pub fn run(function: &mut Function, symbols: &Symbols) {
     function.blocks.values_mut().for_each(|block| end_at_dead_end(block, symbols));
@@ -33,7 +33,8 @@ fn skip_empty_blocks(function: &mut Function) {
     let mut passable = Table::<BlockId, bool>::filled(false, function.blocks.len());
     let is_passable = |block: &Block| match &block.terminator {
         Terminator::Jump(edge) if block.instructions.is_empty() => {
-            let passed = |value: Value| edge.arguments.iter().filter(|&&a| a == value.into()).count();
+            let passed =
+                |value: Value| edge.arguments.iter().filter(|&&a| a == value.into()).count();
             block.parameters.iter().all(|&p| uses.count(p.into()) as usize == passed(p))
         }
         _ => false,
@@ -126,12 +127,16 @@ fn remove_copied_parameters(function: &mut Function) {
                     continue;
                 }
                 let arguments = incoming[block].iter().map(|edge| edge.arguments[position]);
-                let mut sources = arguments
-                    .filter(|&argument| argument != parameter.into())
-                    .filter_map(|argument| argument.as_value().map_or(Some(argument), |v| source[v]));
+                let mut sources =
+                    arguments.filter(|&argument| argument != parameter.into()).filter_map(
+                        |argument| argument.as_value().map_or(Some(argument), |v| source[v]),
+                    );
                 let first = sources.next();
-                let found =
-                    if sources.all(|other| Some(other) == first) { first } else { Some(parameter.into()) };
+                let found = if sources.all(|other| Some(other) == first) {
+                    first
+                } else {
+                    Some(parameter.into())
+                };
                 changed |= std::mem::replace(&mut source[parameter], found) != found;
             }
         }
@@ -162,7 +167,8 @@ fn join_straight_lines(function: &mut Function) {
             let mut next = std::mem::take(&mut function.blocks[to]);
             let block = &mut function.blocks[id];
             block.instructions.append(&mut next.instructions);
-            block.cold |= next.cold && next.terminator == Terminator::Unreachable && id != Function::ENTRY;
+            block.cold |=
+                next.cold && next.terminator == Terminator::Unreachable && id != Function::ENTRY;
             block.terminator = next.terminator;
             block.terminator_span = next.terminator_span;
             joined = true;

@@ -3,6 +3,8 @@
 pub mod dead;
 mod flow;
 mod simplify;
+pub mod sink;
+mod thread;
 
 use msxc_ir::{Function, Global, GlobalId, Module, Routine, RoutineId, Table};
 
@@ -19,6 +21,19 @@ pub struct Symbols<'a> {
 pub fn tidy_all(module: &mut Module) {
     let symbols = Symbols { globals: &module.globals, routines: &module.routines };
     module.functions.values_mut().for_each(|function| tidy(function, &symbols));
+}
+
+/// Threading one edge often lets another be threaded.
+pub fn thread_all(module: &mut Module) {
+    let symbols = Symbols { globals: &module.globals, routines: &module.routines };
+    for function in module.functions.values_mut() {
+        for _ in 0..MOST_ROUNDS {
+            if !thread::run(function) {
+                break;
+            }
+            tidy(function, &symbols);
+        }
+    }
 }
 
 /// Cleans up after another pass. It goes round again while blocks keep vanishing.

@@ -41,7 +41,8 @@ pub fn run(module: &mut Module) {
 fn terminator(function: &mut Function, id: BlockId, known: Known) {
     let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
     let point = (id, function.blocks[id].instructions.len());
-    let taken: Vec<_> = (0..terminator.edges().len()).filter(|&edge| known.is_taken(id, edge)).collect();
+    let taken: Vec<_> =
+        (0..terminator.edges().len()).filter(|&edge| known.is_taken(id, edge)).collect();
     match (&mut terminator, &taken[..]) {
         (Terminator::Return(_), _) => {}
         (_, []) => terminator = Terminator::Unreachable,
@@ -67,7 +68,12 @@ fn sharper(condition: Condition, ty: Type, known: Known, point: Point) -> Condit
     }
     let alike = a.is_natural() && b.is_natural() || a.is_negative() && b.is_negative();
     let test = if condition.test == Test::Less && alike { Test::Below } else { condition.test };
-    Condition { test, left: or_constant(condition.left, a), right: or_constant(condition.right, b), ..condition }
+    Condition {
+        test,
+        left: or_constant(condition.left, a),
+        right: or_constant(condition.right, b),
+        ..condition
+    }
 }
 
 fn or_constant(operand: Operand, range: Range) -> Operand {
@@ -80,7 +86,9 @@ fn fold(writer: &mut Writer, known: Known, point: Point, mut instruction: Instru
         Op::Compare(condition) | Op::Check(condition, _) | Op::Assume(condition) => {
             *condition = sharper(*condition, writer.type_of(condition.left), known, point);
         }
-        Op::Unary(operator @ Unary::SignExtend, x) if range(*x).is_natural() => *operator = Unary::ZeroExtend,
+        Op::Unary(operator @ Unary::SignExtend, x) if range(*x).is_natural() => {
+            *operator = Unary::ZeroExtend
+        }
         Op::Binary(operator, left, right) => {
             let (a, b) = (range(*left), range(*right));
             let covers = |ones: u16, other: Range| ones | other.zeros == a.ty.mask();
@@ -88,7 +96,9 @@ fn fold(writer: &mut Writer, known: Known, point: Point, mut instruction: Instru
                 DivideSigned if a.is_natural() && b.is_natural() => *operator = Divide,
                 RemainderSigned if a.is_natural() && b.is_natural() => *operator = Remainder,
                 ShiftRightSigned if a.is_natural() => *operator = ShiftRight,
-                Remainder if a.unsigned().high < b.unsigned().low => instruction.op = copy(a.ty, *left),
+                Remainder if a.unsigned().high < b.unsigned().low => {
+                    instruction.op = copy(a.ty, *left)
+                }
                 And if covers(b.ones, a) => instruction.op = copy(a.ty, *left),
                 Or if covers(a.ones, b) => instruction.op = copy(a.ty, *left),
                 _ => {}

@@ -34,7 +34,8 @@ pub fn run(module: &mut Module) {
     for &id in &order {
         let chosen = inliner.choose(&module.functions, id, &symbols);
         if !chosen.is_empty() {
-            let mut caller = std::mem::replace(&mut module.functions[id], Function::new("", &[], &[]));
+            let mut caller =
+                std::mem::replace(&mut module.functions[id], Function::new("", &[], &[]));
             for &(block, position, callee) in chosen.iter().rev() {
                 splice(&mut caller, block, position, &module.functions[callee]);
             }
@@ -58,8 +59,16 @@ impl Inliner {
         let total: usize = order.iter().map(|&id| function_size(&module.functions[id])).sum();
         let is_large = total > ROOMY_PROGRAM;
         let mut inliner = Self {
-            calls: module.functions.values().map(|function| usize::from(function.exported)).collect(),
-            depths: module.functions.values().map(|function| function.exported.then_some(0)).collect(),
+            calls: module
+                .functions
+                .values()
+                .map(|function| usize::from(function.exported))
+                .collect(),
+            depths: module
+                .functions
+                .values()
+                .map(|function| function.exported.then_some(0))
+                .collect(),
             sizes: FxHashMap::default(),
             allowance: if is_large { 100 } else { 500 },
             is_large,
@@ -68,7 +77,8 @@ impl Inliner {
             let shape = Shape::of(&module.functions[id]);
             for (block, _, callee, _) in calls(&module.functions[id]) {
                 inliner.calls[callee] += 1;
-                inliner.depths[callee] = inliner.depths[callee].max(inliner.depth(id, &shape, block));
+                inliner.depths[callee] =
+                    inliner.depths[callee].max(inliner.depth(id, &shape, block));
             }
         }
         inliner
@@ -78,7 +88,12 @@ impl Inliner {
         Some(self.depths[id].filter(|_| !shape.cold[block])? + shape.loops.depth(block))
     }
 
-    fn choose(&mut self, functions: &Table<FunctionId, Function>, id: FunctionId, symbols: &Symbols) -> Vec<(BlockId, usize, FunctionId)> {
+    fn choose(
+        &mut self,
+        functions: &Table<FunctionId, Function>,
+        id: FunctionId,
+        symbols: &Symbols,
+    ) -> Vec<(BlockId, usize, FunctionId)> {
         let caller = &functions[id];
         let shape = Shape::of(caller);
         let mut caller_size = function_size(caller);
@@ -110,10 +125,18 @@ impl Inliner {
     }
 
     /// What is left of the callee once it knows the constant arguments of `call`.
-    fn size_at(&mut self, call: &Instruction, id: FunctionId, callee: &Function, symbols: &Symbols) -> usize {
+    fn size_at(
+        &mut self,
+        call: &Instruction,
+        id: FunctionId,
+        callee: &Function,
+        symbols: &Symbols,
+    ) -> usize {
         let general = *self.sizes.entry((id, Vec::new())).or_insert_with(|| function_size(callee));
         let mut constants = Vec::new();
-        call.op.each_operand(|argument| constants.push(Some(argument).filter(|a| a.as_value().is_none())));
+        call.op.each_operand(|argument| {
+            constants.push(Some(argument).filter(|a| a.as_value().is_none()))
+        });
         if general > LARGEST_TRIAL || self.calls[id] == 1 || constants.iter().all(Option::is_none) {
             return general;
         }
@@ -135,7 +158,8 @@ fn splice(caller: &mut Function, id: BlockId, position: usize, callee: &Function
     let moved = |value: Value| Value::new(first_value + value.index());
     let block = &mut caller.blocks[id];
     let instructions = block.instructions.split_off(position + 1);
-    let Some(Instruction { op: Op::Call(_, arguments), results, span }) = block.instructions.pop() else {
+    let Some(Instruction { op: Op::Call(_, arguments), results, span }) = block.instructions.pop()
+    else {
         unreachable!("only calls are chosen")
     };
     let entry = Terminator::Jump(Edge { to: BlockId::new(first_block), arguments });
@@ -152,12 +176,15 @@ fn splice(caller: &mut Function, id: BlockId, position: usize, callee: &Function
     }
     for mut block in callee.blocks.values().cloned() {
         each_definition_mut(&mut block, |value| *value = moved(*value));
-        block.each_operand_mut(|operand| *operand = operand.as_value().map_or(*operand, |v| moved(v).into()));
+        block.each_operand_mut(|operand| {
+            *operand = operand.as_value().map_or(*operand, |v| moved(v).into())
+        });
         for edge in block.terminator.edges_mut() {
             edge.to = BlockId::new(first_block + edge.to.index());
         }
         if let Terminator::Return(results) = &mut block.terminator {
-            block.terminator = Terminator::Jump(Edge { to: rest, arguments: std::mem::take(results) });
+            block.terminator =
+                Terminator::Jump(Edge { to: rest, arguments: std::mem::take(results) });
         }
         caller.blocks.push(block);
     }

@@ -1,6 +1,6 @@
 //! Drops the parameters that a function does not use and the results that no caller does.
 
-use msxc_ir::{Callee, FunctionId, Module, Op, Table, Terminator, Function};
+use msxc_ir::{Callee, Function, FunctionId, Module, Op, Table, Terminator};
 
 use crate::analysis::values::Uses;
 use crate::edit::retain_marked;
@@ -10,7 +10,8 @@ pub fn run(module: &mut Module) {
     let signature = |count: usize, function: &Function| vec![function.exported; count];
     let mut parameters: Table<FunctionId, _> =
         module.functions.values().map(|f| signature(f.parameters().len(), f)).collect();
-    let mut results: Table<FunctionId, _> = module.functions.values().map(|f| signature(f.results.len(), f)).collect();
+    let mut results: Table<FunctionId, _> =
+        module.functions.values().map(|f| signature(f.results.len(), f)).collect();
     for &id in &order {
         let function = &module.functions[id];
         let uses = Uses::with_observers(function);

@@ -1,7 +1,7 @@
 //! The files in `cases`: IR, with comments that say what the optimised text must hold.
 //!
 //! `; has: TEXT`, `; lacks: TEXT` and `; N times: TEXT` look at the text with the numbers of its
-//! values and blocks taken out. `; watch: GLOBAL` lets play tests read a global.
+//! values and blocks taken out, on one line. `; watch: GLOBAL` lets play tests read a global.
 #![expect(clippy::disallowed_methods, reason = "the cases are files")]
 
 use std::path::Path;
@@ -14,7 +14,9 @@ use crate::compare::optimised;
 fn without_numbering(text: &str) -> String {
     let bare = |word: &str| {
         let rest = word.strip_prefix(['v', 'b']).filter(|rest| rest.starts_with(char::is_numeric));
-        rest.map_or(word.into(), |rest| format!("{}{}", &word[..1], rest.trim_start_matches(char::is_numeric)))
+        rest.map_or(word.into(), |rest| {
+            format!("{}{}", &word[..1], rest.trim_start_matches(char::is_numeric))
+        })
     };
     text.split_inclusive(|c: char| !c.is_alphanumeric()).map(bare).collect()
 }
@@ -22,7 +24,12 @@ fn without_numbering(text: &str) -> String {
 fn watch(module: &mut Module, name: &str) {
     let (id, _) = module.globals.iter().find(|(_, global)| global.name == name).expect("a global");
     let (name, stored) = (name.into(), Stored::Globals(vec![id]));
-    module.notes.watches.push(Watch { name, stored, meaning: Meaning::Boolean });
+    module.notes.watches.push(Watch {
+        name,
+        stored,
+        meaning: Meaning::Boolean,
+        lengths: Vec::new(),
+    });
 }
 
 fn unmet(path: &Path) -> Option<String> {
@@ -30,9 +37,12 @@ fn unmet(path: &Path) -> Option<String> {
     let name = path.display().to_string();
     let comments = source.lines().filter_map(|line| line.strip_prefix("; ")?.split_once(": "));
     let mut module = msxc_ir::parse(&source).unwrap_or_else(|why| panic!("{name}: {why}"));
-    comments.clone().filter(|(kind, _)| *kind == "watch").for_each(|(_, name)| watch(&mut module, name));
+    comments
+        .clone()
+        .filter(|(kind, _)| *kind == "watch")
+        .for_each(|(_, name)| watch(&mut module, name));
     let result = optimised(&name, module, &[1, 2, 3, 4, 5, 6]).to_string();
-    let text = without_numbering(&result);
+    let text = without_numbering(&result).split_whitespace().collect::<Vec<_>>().join(" ");
     let verdicts = comments.filter_map(|(kind, wanted)| {
         let found = text.matches(wanted).count();
         let is_met = match kind {

@@ -14,7 +14,12 @@ impl Host for Noise {
         self.0.u8(..)
     }
 
-    fn routine(&mut self, routine: &Routine, arguments: &[u16], state: &mut State) -> Result<Vec<u16>, Stop> {
+    fn routine(
+        &mut self,
+        routine: &Routine,
+        arguments: &[u16],
+        state: &mut State,
+    ) -> Result<Vec<u16>, Stop> {
         let mixture = arguments.iter().fold(7u16, |sum, &argument| sum.wrapping_mul(31) ^ argument);
         if routine.effect != Effect::Pure {
             state.events.extend(mixture.to_le_bytes().map(|byte| Event::Out { port: 0, byte }));

@@ -107,8 +107,12 @@ impl Builder<'_, '_> {
         let base = self.program.graph.bases[node];
         let best = self.scope.get(&Name::Node(base)).copied().unwrap_or(base);
         let again = match self.program.graph.kinds[base] {
-            Kind::Unary(operator, x) if reach > 0 => Kind::Unary(operator, self.sharpest(x, reach - 1)),
-            Kind::Binary(operator, x, by) if reach > 0 && self.program.graph.number(by).is_some() => {
+            Kind::Unary(operator, x) if reach > 0 => {
+                Kind::Unary(operator, self.sharpest(x, reach - 1))
+            }
+            Kind::Binary(operator, x, by)
+                if reach > 0 && self.program.graph.number(by).is_some() =>
+            {
                 Kind::Binary(operator, self.sharpest(x, reach - 1), by)
             }
             same => same,
@@ -149,7 +153,9 @@ impl Builder<'_, '_> {
         let base = graph.bases[node];
         let (source, undone) = match graph.kinds[base] {
             Kind::Literal(_) => return,
-            Kind::Unary(Unary::ZeroExtend | Unary::SignExtend, x) if reach > 0 => (x, Kind::Unary(Unary::Low, node)),
+            Kind::Unary(Unary::ZeroExtend | Unary::SignExtend, x) if reach > 0 => {
+                (x, Kind::Unary(Unary::Low, node))
+            }
             Kind::Binary(Binary::Add, x, by) if reach > 0 && graph.number(by).is_some() => {
                 (x, Kind::Binary(Binary::Subtract, node, by))
             }
@@ -189,9 +195,14 @@ impl Builder<'_, '_> {
 
     fn follow_edge(&mut self, (block, edge): (BlockId, usize)) {
         match self.function.blocks[block].terminator {
-            Terminator::Branch(condition, _) => self.assume(if edge == 0 { condition } else { !condition }),
+            Terminator::Branch(condition, _) => {
+                self.assume(if edge == 0 { condition } else { !condition })
+            }
             Terminator::Switch(index, ref edges) if edge + 1 < edges.len() => {
-                self.assume(Condition::equal(index, Operand::constant(self.function.type_of(index), edge as i32)));
+                self.assume(Condition::equal(
+                    index,
+                    Operand::constant(self.function.type_of(index), edge as i32),
+                ));
             }
             _ => {}
         }
@@ -210,7 +221,8 @@ impl Builder<'_, '_> {
                 program.send(open, anything, id, Port::Parameter(index));
             }
             for global in program.inputs(id).iter() {
-                let first = program.graph.given(initial_range(&program.module.globals[global], 0..1));
+                let first =
+                    program.graph.given(initial_range(&program.module.globals[global], 0..1));
                 let held = program.cells[global].filter(|_| is_callback(program.module, id));
                 program.send(open, held.unwrap_or(first), id, Port::Input(global));
             }
@@ -229,7 +241,10 @@ impl Builder<'_, '_> {
     /// that is the only way back.
     fn way_back(&self, block: BlockId) -> Option<(GlobalSet, Option<LoopId>)> {
         let (flow, effects) = (&self.shape.flow, self.program.effects);
-        let mut back = flow.predecessors[block].iter().filter(|&&from| self.shape.retreats(from, block)).peekable();
+        let mut back = flow.predecessors[block]
+            .iter()
+            .filter(|&&from| self.shape.retreats(from, block))
+            .peekable();
         back.peek()?;
         if !back.all(|&from| flow.dominates(block, from)) {
             return Some((effects.functions[self.id].writes.clone(), None));
@@ -237,7 +252,10 @@ impl Builder<'_, '_> {
         let id = self.shape.loops.innermost[block]?;
         let mut access = Access::default();
         for &inside in &self.shape.loops.loops[id].blocks {
-            self.function.blocks[inside].instructions.iter().for_each(|i| effects.include(&mut access, &i.op));
+            self.function.blocks[inside]
+                .instructions
+                .iter()
+                .for_each(|i| effects.include(&mut access, &i.op));
         }
         Some((access.writes, Some(id)))
     }
@@ -246,14 +264,17 @@ impl Builder<'_, '_> {
         let arrivals = std::mem::take(&mut self.arrivals[block]);
         let parameters = &self.function.blocks[block].parameters;
         let way_back = self.way_back(block);
-        let has_one_entry = arrivals.len() == 1 && way_back.as_ref().is_none_or(|(_, id)| id.is_some());
+        let has_one_entry =
+            arrivals.len() == 1 && way_back.as_ref().is_none_or(|(_, id)| id.is_some());
         if has_one_entry {
             self.follow_edge(arrivals[0].from);
             self.gate = arrivals[0].gate;
         } else {
             self.gate = self.program.graph.add(Kind::Merge, Type::Byte);
             let open = self.program.graph.open();
-            arrivals.iter().for_each(|arrival| self.program.graph.flow(arrival.gate, open, self.gate));
+            arrivals
+                .iter()
+                .for_each(|arrival| self.program.graph.flow(arrival.gate, open, self.gate));
         }
         if arrivals[0].nodes.is_empty() {
             self.merges[block] = vec![Some(self.gate).filter(|_| !has_one_entry)];
@@ -262,8 +283,10 @@ impl Builder<'_, '_> {
         let globals = self.globals_at(block);
         let slots = parameters.iter().map(|_| None).chain(globals.iter().map(Some));
         for (slot, global) in slots.enumerate() {
-            let returns = way_back.as_ref().filter(|(written, _)| global.is_none_or(|g| written.contains(g)));
-            let entries = arrivals.iter().filter_map(|arrival| Some((arrival.gate, arrival.nodes[slot]?)));
+            let returns =
+                way_back.as_ref().filter(|(written, _)| global.is_none_or(|g| written.contains(g)));
+            let entries =
+                arrivals.iter().filter_map(|arrival| Some((arrival.gate, arrival.nodes[slot]?)));
             let graph = &mut self.program.graph;
             let mut bases = entries.clone().map(|(_, node)| graph.bases[node]);
             let first = bases.next();
@@ -272,7 +295,8 @@ impl Builder<'_, '_> {
             } else {
                 let element = |global: GlobalId| self.program.module.globals[global].element;
                 let ty = global.map_or_else(|| self.function.types[parameters[slot]], element);
-                let (merge, node) = self.cycles.merge(graph, ty, entries.collect(), returns.map(|(_, id)| *id));
+                let (merge, node) =
+                    self.cycles.merge(graph, ty, entries.collect(), returns.map(|(_, id)| *id));
                 (returns.and(Some(merge)), Some(node))
             };
             self.merges[block].push(merge);
@@ -290,7 +314,9 @@ impl Builder<'_, '_> {
         let point = (block, self.function.blocks[block].instructions.len());
         let tested = match *terminator {
             Terminator::Branch(condition, _) => {
-                [condition.left, condition.right].into_iter().for_each(|used| self.note_use(point, used));
+                [condition.left, condition.right]
+                    .into_iter()
+                    .for_each(|used| self.note_use(point, used));
                 Some(self.compare(!condition))
             }
             Terminator::Switch(index, _) => {
@@ -302,16 +328,23 @@ impl Builder<'_, '_> {
         };
         for (index, edge) in terminator.edges().iter().enumerate() {
             let gate = tested.map_or(self.gate, |value| {
-                let high = if index + 1 == terminator.edges().len() { u16::MAX } else { index as u16 };
-                self.program.graph.add(Kind::Gate { from: self.gate, value, low: index as u16, high }, Type::Byte)
+                let high =
+                    if index + 1 == terminator.edges().len() { u16::MAX } else { index as u16 };
+                self.program
+                    .graph
+                    .add(Kind::Gate { from: self.gate, value, low: index as u16, high }, Type::Byte)
             });
             self.nodes.edges[block].push(gate);
             let mut arrival = Arrival { gate, from: (block, index), nodes: Vec::new() };
             if self.shape.flow.predecessors[edge.to].len() > 1 || !edge.arguments.is_empty() {
                 let depth = self.undo.len();
                 self.follow_edge(arrival.from);
-                arrival.nodes.extend(edge.arguments.iter().map(|&argument| Some(self.operand(argument))));
-                arrival.nodes.extend(self.globals_at(edge.to).iter().map(|global| self.held_by(global)));
+                arrival
+                    .nodes
+                    .extend(edge.arguments.iter().map(|&argument| Some(self.operand(argument))));
+                arrival
+                    .nodes
+                    .extend(self.globals_at(edge.to).iter().map(|global| self.held_by(global)));
                 self.forget_to(depth);
             }
             if self.shape.retreats(block, edge.to) {
@@ -351,7 +384,8 @@ impl Builder<'_, '_> {
 
     fn instruction(&mut self, point: Point, instruction: &Instruction) {
         instruction.op.each_operand(|operand| self.note_use(point, operand));
-        let ty = instruction.results.first().map_or(Type::Byte, |&result| self.function.types[result]);
+        let ty =
+            instruction.results.first().map_or(Type::Byte, |&result| self.function.types[result]);
         let kind = match instruction.op {
             Op::Binary(operator, a, b) => Kind::Binary(operator, self.operand(a), self.operand(b)),
             Op::Unary(operator, a) => Kind::Unary(operator, self.operand(a)),
@@ -364,11 +398,14 @@ impl Builder<'_, '_> {
                 self.nodes.values[instruction.results[0]] = Some(node);
                 return;
             }
-            Op::Call(Callee::Function(callee), ref arguments) => return self.call(callee, arguments, instruction),
+            Op::Call(Callee::Function(callee), ref arguments) => {
+                return self.call(callee, arguments, instruction);
+            }
             Op::Assume(condition) => return self.assume(condition),
             ref op => {
                 for &result in &instruction.results {
-                    self.nodes.values[result] = Some(self.program.unknown(self.function.types[result]));
+                    self.nodes.values[result] =
+                        Some(self.program.unknown(self.function.types[result]));
                 }
                 return self.write(op);
             }
@@ -407,7 +444,10 @@ impl Builder<'_, '_> {
             }
         }
         let value = self.program.port(callee, Port::Returned);
-        self.gate = self.program.graph.add(Kind::Gate { from: self.gate, value, low: 0, high: 0 }, Type::Byte);
+        self.gate = self
+            .program
+            .graph
+            .add(Kind::Gate { from: self.gate, value, low: 0, high: 0 }, Type::Byte);
         let receive = |program: &mut Program, port| {
             let port = program.port(callee, port);
             program.graph.add(Kind::Same(port), program.graph.ty(port))

@@ -38,7 +38,13 @@ impl Cycles {
 
     /// A merge of `entries`, and the node that stands for its number. `back` is given if more
     /// will come back to it, and holds the loop if that is the only way.
-    pub fn merge(&mut self, graph: &mut Graph, ty: Type, entries: Sources, back: Option<Option<LoopId>>) -> (Node, Node) {
+    pub fn merge(
+        &mut self,
+        graph: &mut Graph,
+        ty: Type,
+        entries: Sources,
+        back: Option<Option<LoopId>>,
+    ) -> (Node, Node) {
         let merge = merged(graph, ty, &entries);
         let node = match back {
             None => merge,
@@ -66,13 +72,18 @@ impl Cycles {
     pub fn bound(&mut self, graph: &mut Graph) {
         let open = graph.open();
         for all in std::mem::take(&mut self.carried).into_values() {
-            let steps: Vec<_> = all.iter().map(|carried| {
-                let returns = &self.returns[&carried.merge];
-                self.merged_steps(graph, returns, carried.node, &mut { PATIENCE })
-            }).collect();
+            let steps: Vec<_> = all
+                .iter()
+                .map(|carried| {
+                    let returns = &self.returns[&carried.merge];
+                    self.merged_steps(graph, returns, carried.node, &mut { PATIENCE })
+                })
+                .collect();
             let turns = all.iter().zip(&steps).fold(None, |fewest, (carried, &step)| {
                 let ty = graph.ty(carried.node);
-                let size = step.and_then(|step| graph.number(step)).map_or(0, |step| ty.signed(step).abs());
+                let size = step
+                    .and_then(|step| graph.number(step))
+                    .map_or(0, |step| ty.signed(step).abs());
                 if size == 0 {
                     return fewest;
                 }
@@ -94,8 +105,16 @@ impl Cycles {
         }
     }
 
-    fn merged_steps(&self, graph: &mut Graph, sources: &Sources, origin: Node, patience: &mut u32) -> Option<Node> {
-        let steps = sources.iter().map(|&(gate, from)| Some((gate, self.step(graph, from, origin, patience)?)));
+    fn merged_steps(
+        &self,
+        graph: &mut Graph,
+        sources: &Sources,
+        origin: Node,
+        patience: &mut u32,
+    ) -> Option<Node> {
+        let steps = sources
+            .iter()
+            .map(|&(gate, from)| Some((gate, self.step(graph, from, origin, patience)?)));
         let steps: Sources = steps.collect::<Option<_>>()?;
         let first = steps.first()?.1;
         let is_uniform = steps.iter().all(|&(_, step)| step == first);
@@ -103,26 +122,44 @@ impl Cycles {
     }
 
     /// A node for `node - origin`, if `node` is made by adding things to `origin`.
-    fn step(&self, graph: &mut Graph, node: Node, origin: Node, patience: &mut u32) -> Option<Node> {
+    fn step(
+        &self,
+        graph: &mut Graph,
+        node: Node,
+        origin: Node,
+        patience: &mut u32,
+    ) -> Option<Node> {
         *patience = patience.checked_sub(1)?;
         let (node, ty) = (graph.bases[node], graph.ty(origin));
         if node <= origin {
             return (node == origin).then(|| graph.literal(Operand::constant(ty, 0)));
         }
         let (operator, before, added) = match graph.kinds[node] {
-            Kind::Binary(operator @ (Binary::Add | Binary::Subtract), a, b) => match self.step(graph, a, origin, patience) {
-                Some(before) => (operator, before, b),
-                None if operator == Binary::Add => (operator, self.step(graph, b, origin, patience)?, a),
-                None => return None,
-            },
-            Kind::Merge => return self.merged_steps(graph, self.entries.get(&node)?, origin, patience),
+            Kind::Binary(operator @ (Binary::Add | Binary::Subtract), a, b) => {
+                match self.step(graph, a, origin, patience) {
+                    Some(before) => (operator, before, b),
+                    None if operator == Binary::Add => {
+                        (operator, self.step(graph, b, origin, patience)?, a)
+                    }
+                    None => return None,
+                }
+            }
+            Kind::Merge => {
+                return self.merged_steps(graph, self.entries.get(&node)?, origin, patience);
+            }
             _ => {
                 let drift = *self.drifts.get(&node)?;
-                (Binary::Add, self.merged_steps(graph, &self.entries[&node], origin, patience)?, drift)
+                (
+                    Binary::Add,
+                    self.merged_steps(graph, &self.entries[&node], origin, patience)?,
+                    drift,
+                )
             }
         };
         Some(match (graph.number(before), graph.number(added)) {
-            (Some(a), Some(b)) => graph.literal(Operand::constant(ty, operator.evaluate(ty, a, b).into())),
+            (Some(a), Some(b)) => {
+                graph.literal(Operand::constant(ty, operator.evaluate(ty, a, b).into()))
+            }
             _ => graph.binary(operator, before, added),
         })
     }

@@ -26,7 +26,12 @@ pub enum Kind {
     /// An element of a table in ROM.
     Lookup(GlobalId, Node, i16),
     /// Not empty if control reaches `from` and `value` may lie from `low` to `high`.
-    Gate { from: Node, value: Node, low: u16, high: u16 },
+    Gate {
+        from: Node,
+        value: Node,
+        low: u16,
+        high: u16,
+    },
     /// How often a loop may go round, given a counter and the size of its step.
     Turns(Node, u16),
     /// How far so many turns may move something by such a step.
@@ -37,7 +42,9 @@ impl Kind {
     pub fn inputs(self) -> impl Iterator<Item = Node> {
         let inputs = match self {
             Self::Given | Self::Literal(_) | Self::Merge => [None, None],
-            Self::Same(a) | Self::Unary(_, a) | Self::Lookup(_, a, _) | Self::Turns(a, _) => [Some(a), None],
+            Self::Same(a) | Self::Unary(_, a) | Self::Lookup(_, a, _) | Self::Turns(a, _) => {
+                [Some(a), None]
+            }
             Self::Meet(a, b)
             | Self::Binary(_, a, b)
             | Self::Join(a, b)

@@ -15,8 +15,8 @@ pub mod transfer;
 use msxc_ir::{BlockId, FunctionId, GlobalId, Module, Operand, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub use self::range::Range;
 use self::graph::Node;
+pub use self::range::{Interval, Range};
 use super::effects::Effects;
 use super::liveness::Liveness;
 
@@ -46,7 +46,11 @@ impl Facts {
         for &id in effects.order.iter().rev() {
             functions[id] = build::function(&mut program, id);
         }
-        Self { ranges: solve::solve(program.graph, &module.globals), functions, cells: program.cells }
+        Self {
+            ranges: solve::solve(program.graph, &module.globals),
+            functions,
+            cells: program.cells,
+        }
     }
 
     /// All that the elements of a global ever hold.
@@ -83,7 +87,9 @@ impl Known<'_> {
     }
 
     fn node(self, node: Option<Node>, ty: Type) -> Range {
-        node.map(|node| self.ranges[node]).filter(|range| !range.is_empty()).unwrap_or(Range::full(ty))
+        node.map(|node| self.ranges[node])
+            .filter(|range| !range.is_empty())
+            .unwrap_or(Range::full(ty))
     }
 
     pub fn is_taken(self, block: BlockId, edge: usize) -> bool {

@@ -82,7 +82,9 @@ impl<'a> Program<'a> {
     }
 
     pub fn outputs(&self, id: FunctionId) -> GlobalSet {
-        self.followed[id].common(&self.effects.functions[id].writes).common(&self.liveness.at_return[id])
+        self.followed[id]
+            .common(&self.effects.functions[id].writes)
+            .common(&self.liveness.at_return[id])
     }
 
     pub fn unknown(&mut self, ty: Type) -> Node {
@@ -102,13 +104,16 @@ impl<'a> Program<'a> {
     /// What a block operation leaves in the elements of `global`. A fill's byte is `byte`.
     pub fn transferred(&mut self, op: &Op, global: GlobalId, byte: Option<Node>) -> Node {
         let ty = self.module.globals[global].element;
-        let is_whole = |count: Operand| ty == Type::Byte || count.as_constant().is_some_and(|n| n % 2 == 0);
+        let is_whole =
+            |count: Operand| ty == Type::Byte || count.as_constant().is_some_and(|n| n % 2 == 0);
         let known = match *op {
             Op::Fill { count, .. } if is_whole(count) && ty == Type::Word => {
                 byte.map(|byte| self.graph.share(Kind::Join(byte, byte), ty))
             }
             Op::Fill { .. } if ty == Type::Byte => byte,
-            Op::Copy { from: Place::Element { global: from, .. }, count, .. } if is_whole(count) => {
+            Op::Copy { from: Place::Element { global: from, .. }, count, .. }
+                if is_whole(count) =>
+            {
                 self.cells[from].filter(|&cell| self.graph.ty(cell) == ty)
             }
             _ => None,

@@ -113,7 +113,10 @@ impl Range {
         let (mut zeros, mut ones) = (mask, mask);
         for half in &mut self.halves {
             let Interval { low, high } = *half;
-            let aligned = Interval::new(low + ((residue - low) & (step - 1)), high - ((high - residue) & (step - 1)));
+            let aligned = Interval::new(
+                low + ((residue - low) & (step - 1)),
+                high - ((high - residue) & (step - 1)),
+            );
             *half = aligned.meet(Interval::new(self.ones.into(), (!self.zeros & mask).into()));
             if !half.is_empty() {
                 let varying = u32::MAX.checked_shr(((half.low ^ half.high) as u32).leading_zeros());
@@ -199,7 +202,9 @@ impl Range {
 
     /// `self`, which has grown from `old`, with each bound that moved taken on to the next stop.
     pub fn widened(mut self, old: Self, stops: &[i64]) -> Self {
-        for ((half, old), whole) in self.halves.iter_mut().zip(old.halves).zip(whole_halves(self.ty)) {
+        for ((half, old), whole) in
+            self.halves.iter_mut().zip(old.halves).zip(whole_halves(self.ty))
+        {
             let stops = || stops.iter().map(|stop| stop & i64::from(self.ty.mask()));
             if half.low < old.low && !old.is_empty() {
                 half.low = stops().filter(|&stop| stop <= half.low).fold(whole.low, i64::max);

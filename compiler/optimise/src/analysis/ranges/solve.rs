@@ -92,13 +92,16 @@ pub fn solve(graph: Graph, globals: &Table<GlobalId, Global>) -> Table<Node, Ran
     let Graph { kinds, ranges, inflows, .. } = graph;
     let count = kinds.len();
     let nodes = || (0..count).map(Node::new);
-    let uses: Vec<_> = nodes().flat_map(|n| kinds[n].inputs().map(move |input| (input, n))).collect();
+    let uses: Vec<_> =
+        nodes().flat_map(|n| kinds[n].inputs().map(move |input| (input, n))).collect();
     let users = Groups::new(count, uses.iter().copied());
     let outflows = Groups::new(count, inflows.iter().flat_map(|&i| [(i.from, i), (i.gate, i)]));
     let inflows = Groups::new(count, inflows.iter().map(|&inflow| (inflow.to, inflow)));
     let cycle = cycles(&kinds, &users, &outflows, &inflows);
     let limits = nodes().filter_map(|node| match kinds[node] {
-        Kind::Refine(_, _, limit) | Kind::Binary(Binary::And, _, limit) => Some((cycle[node], (node, limit))),
+        Kind::Refine(_, _, limit) | Kind::Binary(Binary::And, _, limit) => {
+            Some((cycle[node], (node, limit)))
+        }
         _ => None,
     });
     let mut solver = Solver {
@@ -205,12 +208,20 @@ impl Solver<'_> {
 
     fn descend(&mut self) {
         let mut agenda = Agenda::new(self.kinds.len());
-        self.kinds.ids().filter(|&node| self.growths[node] > EXACT_GROWTHS).for_each(|node| agenda.push(node));
+        self.kinds
+            .ids()
+            .filter(|&node| self.growths[node] > EXACT_GROWTHS)
+            .for_each(|node| agenda.push(node));
         while let Some(node) = agenda.pop().filter(|_| agenda.at.0 < DESCENTS) {
             let shrunk = self.evaluate(node).meet(self.ranges[node]);
             if std::mem::replace(&mut self.ranges[node], shrunk) != shrunk {
                 let merges = self.outflows.of(node).iter().map(|inflow| inflow.to);
-                self.users.of(node).iter().copied().chain(merges).for_each(|user| agenda.push(user));
+                self.users
+                    .of(node)
+                    .iter()
+                    .copied()
+                    .chain(merges)
+                    .for_each(|user| agenda.push(user));
             }
         }
     }
@@ -224,7 +235,8 @@ impl Solver<'_> {
                 operand.as_constant().map_or(Range::full(ty), |bits| Range::constant(ty, bits))
             }
             Kind::Merge => {
-                let open = self.inflows.of(node).iter().filter(|inflow| !range(inflow.gate).is_empty());
+                let open =
+                    self.inflows.of(node).iter().filter(|inflow| !range(inflow.gate).is_empty());
                 open.fold(Range::empty(ty), |all, inflow| all.join(range(inflow.from)))
             }
             Kind::Same(a) => range(a),
@@ -233,7 +245,9 @@ impl Solver<'_> {
             Kind::Unary(operator, a) => transfer::unary(operator, range(a)),
             Kind::Join(low, high) => transfer::join(range(low), range(high)),
             Kind::Compare(test, a, b) => transfer::compare(test, range(a), range(b)),
-            Kind::WithoutOverflow(test, a, b) => transfer::without_overflow(test, range(a), range(b)),
+            Kind::WithoutOverflow(test, a, b) => {
+                transfer::without_overflow(test, range(a), range(b))
+            }
             Kind::Refine(a, relation, b) => transfer::refine(range(a), relation, range(b)),
             Kind::Lookup(global, index, offset) => self.lookup(global, range(index), offset),
             Kind::Gate { from, value, low, high } => {
@@ -247,11 +261,13 @@ impl Solver<'_> {
 
     fn lookup(&mut self, id: GlobalId, index: Range, offset: i16) -> Range {
         let global = &self.globals[id];
-        let elements = Range::wrapped(Type::Word, index.tightest().shifted(offset.into())).unsigned();
+        let elements =
+            Range::wrapped(Type::Word, index.tightest().shifted(offset.into())).unsigned();
         let is_short = index.ty == Type::Word || index.tightest() == index.unsigned();
         if index.is_empty() {
             Range::empty(global.element)
-        } else if is_short && elements.span() < LONGEST_SCAN && elements.high < global.length.into() {
+        } else if is_short && elements.span() < LONGEST_SCAN && elements.high < global.length.into()
+        {
             initial_range(global, elements.low as u32..elements.high as u32 + 1)
         } else {
             *self.whole_tables.entry(id).or_insert_with(|| initial_range(global, 0..global.length))

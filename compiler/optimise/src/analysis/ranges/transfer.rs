@@ -19,7 +19,9 @@ pub fn binary(operator: Binary, a: Range, b: Range) -> Range {
         Binary::Multiply => product(a, b),
         Binary::And | Binary::Or | Binary::Xor => bitwise(operator, a, b),
         Binary::Divide | Binary::Remainder => division(operator, a, a.unsigned(), b.unsigned()),
-        Binary::DivideSigned | Binary::RemainderSigned => division(operator, a, a.signed(), b.signed()),
+        Binary::DivideSigned | Binary::RemainderSigned => {
+            division(operator, a, a.signed(), b.signed())
+        }
         Binary::ShiftLeft | Binary::ShiftRight | Binary::ShiftRightSigned => shift(operator, a, b),
     })
 }
@@ -42,7 +44,12 @@ fn bitwise(operator: Binary, a: Range, b: Range) -> Range {
     let (low, high, zeros, ones) = match operator {
         Binary::And => (0, x.high.min(y.high), a.zeros | b.zeros, a.ones & b.ones),
         Binary::Or => (x.low.max(y.low), x.high + y.high, a.zeros & b.zeros, a.ones | b.ones),
-        _ => (0, x.high + y.high, a.zeros & b.zeros | a.ones & b.ones, a.zeros & b.ones | a.ones & b.zeros),
+        _ => (
+            0,
+            x.high + y.high,
+            a.zeros & b.zeros | a.ones & b.ones,
+            a.zeros & b.ones | a.ones & b.zeros,
+        ),
     };
     Range::between(a.ty, low, high.min(top)).with_bits(zeros, ones)
 }
@@ -81,14 +88,18 @@ pub fn unary(operator: Unary, a: Range) -> Range {
             Unary::SignExtend => a.signed(),
             Unary::High => Interval::new(a.unsigned().low >> 8, a.unsigned().high >> 8),
         };
-        all.join(Range::wrapped(ty, exact).with_bits(!operator.evaluate(!a.zeros), operator.evaluate(a.ones)))
+        all.join(
+            Range::wrapped(ty, exact)
+                .with_bits(!operator.evaluate(!a.zeros), operator.evaluate(a.ones)),
+        )
     })
 }
 
 pub fn join(low: Range, high: Range) -> Range {
     by_parts(Type::Word, low, high, |low, high| {
         let exact = low.unsigned().combine(high.unsigned(), |low, high| high << 8 | low);
-        Range::wrapped(Type::Word, exact).with_bits(high.zeros << 8 | low.zeros, high.ones << 8 | low.ones)
+        Range::wrapped(Type::Word, exact)
+            .with_bits(high.zeros << 8 | low.zeros, high.ones << 8 | low.ones)
     })
 }
 
@@ -106,7 +117,9 @@ pub fn tested_operator(test: Test) -> Option<Binary> {
 fn reading(test: Test, range: Range) -> (Interval, Interval) {
     let full = Range::full(range.ty);
     match test {
-        Test::Below | Test::AddCarries | Test::MultiplyCarries => (range.unsigned(), full.unsigned()),
+        Test::Below | Test::AddCarries | Test::MultiplyCarries => {
+            (range.unsigned(), full.unsigned())
+        }
         _ => (range.signed(), full.signed()),
     }
 }
@@ -133,7 +146,9 @@ pub fn compare(test: Test, a: Range, b: Range) -> Range {
         return Range::empty(Type::Byte);
     }
     let (may_fail, may_hold) = match test {
-        Test::Equal => (a.as_constant().is_none() || a.as_constant() != b.as_constant(), !a.meet(b).is_empty()),
+        Test::Equal => {
+            (a.as_constant().is_none() || a.as_constant() != b.as_constant(), !a.meet(b).is_empty())
+        }
         Test::Below | Test::Less => {
             let (a, b) = (reading(test, a).0, reading(test, b).0);
             (a.high >= b.low, a.low < b.high)
@@ -206,7 +221,8 @@ mod tests {
         };
         let members = [number(), number(), number()];
         let members = &members[..dice.usize(1..=3)];
-        let range = members.iter().fold(Range::empty(ty), |all, &n| all.join(Range::constant(ty, n)));
+        let range =
+            members.iter().fold(Range::empty(ty), |all, &n| all.join(Range::constant(ty, n)));
         (range, members[0])
     }
 
@@ -220,11 +236,25 @@ mod tests {
         for ty in [Type::Byte, Type::Word].repeat(3000) {
             let ((a, x), (b, y)) = (sample(&mut dice, ty), sample(&mut dice, ty));
             let (byte, count) = sample(&mut dice, Type::Byte);
-            for op in [Add, Subtract, Multiply, Divide, Remainder, DivideSigned, RemainderSigned, And, Or, Xor] {
+            for op in [
+                Add,
+                Subtract,
+                Multiply,
+                Divide,
+                Remainder,
+                DivideSigned,
+                RemainderSigned,
+                And,
+                Or,
+                Xor,
+            ] {
                 assert!(holds(binary(op, a, b), op.evaluate(ty, x, y)), "{op:?} {a:?} {b:?}");
             }
             for op in [ShiftLeft, ShiftRight, ShiftRightSigned] {
-                assert!(holds(binary(op, a, byte), op.evaluate(ty, x, count)), "{op:?} {a:?} {byte:?}");
+                assert!(
+                    holds(binary(op, a, byte), op.evaluate(ty, x, count)),
+                    "{op:?} {a:?} {byte:?}"
+                );
             }
             for op in [Unary::ZeroExtend, Unary::SignExtend, Unary::Low, Unary::High] {
                 assert!(op.result() == ty || holds(unary(op, a), op.evaluate(x)), "{op:?} {a:?}");
@@ -232,9 +262,14 @@ mod tests {
             for test in [Equal, Below, Less] {
                 let relation = |on_left| Relation { test, holds: test.evaluate(ty, x, y), on_left };
                 assert!(holds(compare(test, a, b), relation(true).holds.into()));
-                assert!(holds(refine(a, relation(true), b), x) && holds(refine(b, relation(false), a), y));
+                assert!(
+                    holds(refine(a, relation(true), b), x)
+                        && holds(refine(b, relation(false), a), y)
+                );
             }
-            for test in [AddOverflows, SubtractOverflows, MultiplyOverflows, AddCarries, MultiplyCarries] {
+            for test in
+                [AddOverflows, SubtractOverflows, MultiplyOverflows, AddCarries, MultiplyCarries]
+            {
                 let (overflows, op) = (test.evaluate(ty, x, y), tested_operator(test).unwrap());
                 assert!(holds(compare(test, a, b), overflows.into()));
                 assert!(overflows || holds(without_overflow(test, a, b), op.evaluate(ty, x, y)));

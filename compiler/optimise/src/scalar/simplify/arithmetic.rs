@@ -14,11 +14,14 @@ impl Simplifier<'_> {
     pub(super) fn reduce(&mut self, op: &mut Op, ty: Type) -> Option<Operand> {
         match op {
             Op::Binary(operator, left, right) => {
-                if operator.commutes() && left.as_value().is_none() && right.as_constant().is_none() {
+                if operator.commutes() && left.as_value().is_none() && right.as_constant().is_none()
+                {
                     std::mem::swap(left, right);
                 }
                 match (left.as_constant(), right.as_constant()) {
-                    (Some(a), Some(b)) => Some(Operand::constant(ty, operator.evaluate(ty, a, b).into())),
+                    (Some(a), Some(b)) => {
+                        Some(Operand::constant(ty, operator.evaluate(ty, a, b).into()))
+                    }
                     (_, Some(number)) => self.with_number(*operator, *left, number, ty),
                     _ => self.with_operand(*operator, *left, *right, ty),
                 }
@@ -40,11 +43,19 @@ impl Simplifier<'_> {
         }
     }
 
-    fn with_number(&mut self, operator: Binary, x: Operand, bits: u16, ty: Type) -> Option<Operand> {
+    fn with_number(
+        &mut self,
+        operator: Binary,
+        x: Operand,
+        bits: u16,
+        ty: Type,
+    ) -> Option<Operand> {
         let (number, zero) = (i32::from(bits), Operand::constant(ty, 0));
         let power = bits.is_power_of_two().then(|| bits.trailing_zeros() as i32);
         match operator {
-            Add | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightSigned if bits == 0 => Some(x),
+            Add | Subtract | Or | Xor | ShiftLeft | ShiftRight | ShiftRightSigned if bits == 0 => {
+                Some(x)
+            }
             Multiply | Divide | DivideSigned if bits == 1 => Some(x),
             And if bits == ty.mask() => Some(x),
             Or if bits == ty.mask() => Some(Operand::constant(ty, -1)),
@@ -61,7 +72,13 @@ impl Simplifier<'_> {
         }
     }
 
-    fn gather_constants(&mut self, operator: Binary, x: Operand, bits: u16, ty: Type) -> Option<Operand> {
+    fn gather_constants(
+        &mut self,
+        operator: Binary,
+        x: Operand,
+        bits: u16,
+        ty: Type,
+    ) -> Option<Operand> {
         let number = i32::from(bits);
         if let (Add, Operand::Address(global, offset)) = (operator, x) {
             return Some(Operand::Address(global, offset.wrapping_add(bits as i16)));
@@ -78,7 +95,9 @@ impl Simplifier<'_> {
                 let both = Operand::constant(ty, i32::from(first.as_constant()?) + number);
                 Some(self.binary(Subtract, both, y))
             }
-            (Xor, Op::Compare(condition)) if bits == 1 => Some(self.emit(Op::Compare(!condition), ty)),
+            (Xor, Op::Compare(condition)) if bits == 1 => {
+                Some(self.emit(Op::Compare(!condition), ty))
+            }
             (And, Op::Compare(_)) if bits & 1 == 1 => Some(x),
             (And, Op::Unary(ZeroExtend, _)) if bits & 0xFF == 0xFF => Some(x),
             _ => None,
@@ -112,7 +131,13 @@ impl Simplifier<'_> {
         Some(self.binary_with(ShiftLeft, masked, count - right))
     }
 
-    fn with_operand(&mut self, operator: Binary, a: Operand, b: Operand, ty: Type) -> Option<Operand> {
+    fn with_operand(
+        &mut self,
+        operator: Binary,
+        a: Operand,
+        b: Operand,
+        ty: Type,
+    ) -> Option<Operand> {
         match operator {
             Subtract | Xor if a == b => Some(Operand::constant(ty, 0)),
             And | Or if a == b => Some(a),
@@ -144,7 +169,8 @@ impl Simplifier<'_> {
         if let Some(negated) = self.definitions.negation(b) {
             return Some(self.binary(Add, a, negated));
         }
-        let ((x, first), (y, second)) = (self.definitions.displaced(a), self.definitions.displaced(b));
+        let ((x, first), (y, second)) =
+            (self.definitions.displaced(a), self.definitions.displaced(b));
         if x == y {
             return Some(Operand::constant(ty, first - second));
         }
@@ -181,9 +207,14 @@ impl Simplifier<'_> {
 
     fn join(&mut self, low: Operand, high: Operand) -> Option<Operand> {
         match (low, high) {
-            (Operand::Byte(low), Operand::Byte(high)) => Some(Operand::Word(u16::from_le_bytes([low, high]))),
+            (Operand::Byte(low), Operand::Byte(high)) => {
+                Some(Operand::Word(u16::from_le_bytes([low, high])))
+            }
             (_, Operand::Byte(0)) => Some(self.unary(ZeroExtend, low)),
-            _ => self.definitions.unary(low, Low).filter(|&w| self.definitions.unary(high, High) == Some(w)),
+            _ => self
+                .definitions
+                .unary(low, Low)
+                .filter(|&w| self.definitions.unary(high, High) == Some(w)),
         }
     }
 }

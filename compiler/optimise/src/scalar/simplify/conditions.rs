@@ -33,7 +33,9 @@ impl Simplifier<'_> {
     /// Notes the parameters that are `-x` where `x < 0` and `x` elsewhere.
     pub(super) fn find_magnitudes(&mut self, function: &Function) {
         let fork = self.flow.dominator[self.block];
-        let Terminator::Branch(condition, edges) = &function.blocks[fork].terminator else { return };
+        let Terminator::Branch(condition, edges) = &function.blocks[fork].terminator else {
+            return;
+        };
         let is_sign_test = condition.test == Test::Less && condition.right.as_constant() == Some(0);
         if !is_sign_test || self.flow.predecessors[self.block].len() != 2 {
             return;
@@ -80,7 +82,9 @@ impl Simplifier<'_> {
         match (test, left.as_constant().map(read), right.as_constant().map(read)) {
             (Test::Equal, _, Some(number)) => self.equal_to(left, number, ty),
             (Test::Below | Test::Less, _, Some(number)) => self.under(test, left, number, ty),
-            (Test::Below | Test::Less, Some(number), _) if number == greatest => Some(decided(false)),
+            (Test::Below | Test::Less, Some(number), _) if number == greatest => {
+                Some(decided(false))
+            }
             (Test::Below | Test::Less, Some(number), _) => {
                 Some(!Condition::new(test, right, Operand::constant(ty, number + 1)))
             }
@@ -98,7 +102,9 @@ impl Simplifier<'_> {
                 Some(!self.between(left, low, high, ty))
             }
             (_, _, Some(0)) => Some(decided(false)),
-            (Test::Equal | Test::Below | Test::Less, ..) if left == right => Some(decided(test == Test::Equal)),
+            (Test::Equal | Test::Below | Test::Less, ..) if left == right => {
+                Some(decided(test == Test::Equal))
+            }
             (Test::Equal | Test::Below | Test::Less, ..) => self.unextended(condition),
             _ => None,
         }
@@ -116,7 +122,11 @@ impl Simplifier<'_> {
             let left = self.definitions.unary(condition.left, extension)?;
             let right = self.definitions.unary(condition.right, extension)?;
             let is_unsigned = extension == ZeroExtend && condition.test == Test::Less;
-            Some(Condition::new(if is_unsigned { Test::Below } else { condition.test }, left, right))
+            Some(Condition::new(
+                if is_unsigned { Test::Below } else { condition.test },
+                left,
+                right,
+            ))
         })
     }
 
@@ -134,11 +144,15 @@ impl Simplifier<'_> {
             }),
             Op::Unary(ZeroExtend, byte) => Some(byte_equal(byte, u8::try_from(number).is_ok())),
             Op::Unary(SignExtend, byte) => Some(byte_equal(byte, i8::try_from(number).is_ok())),
-            Op::Binary(Add, y, added) if single => Some(equal(y, number - i32::from(added.as_constant()?))),
+            Op::Binary(Add, y, added) if single => {
+                Some(equal(y, number - i32::from(added.as_constant()?)))
+            }
             Op::Binary(Subtract, from, y) if single && from.as_constant().is_some() => {
                 Some(equal(y, i32::from(from.as_constant()?) - number))
             }
-            Op::Binary(Subtract | Xor, a, b) if single && number == 0 => Some(Condition::equal(a, b)),
+            Op::Binary(Subtract | Xor, a, b) if single && number == 0 => {
+                Some(Condition::equal(a, b))
+            }
             Op::Binary(And, _, mask) if mask == Operand::constant(ty, number) => {
                 mask.as_constant()?.is_power_of_two().then(|| !equal(x, 0))
             }

@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 
 use super::dead::is_pure;
 use super::flow::as_branch;
-use crate::scalar::Symbols;
 use crate::analysis::values::{Definitions, Uses};
 use crate::edit::{Renaming, dominator_order, type_of};
+use crate::scalar::Symbols;
 
 struct Simplifier<'a> {
     symbols: &'a Symbols<'a>,

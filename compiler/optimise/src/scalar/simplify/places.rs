@@ -10,14 +10,19 @@ impl Simplifier<'_> {
     pub(super) fn place(&mut self, place: Place, ty: Option<Type>) -> Place {
         match place {
             Place::Element { global, index, offset } => self.element(global, index, offset),
-            Place::Pointer { address, within } => self.pointed_element(address, within, ty).unwrap_or(place),
+            Place::Pointer { address, within } => {
+                self.pointed_element(address, within, ty).unwrap_or(place)
+            }
         }
     }
 
     fn element(&mut self, global: GlobalId, index: Operand, offset: i16) -> Place {
         if let Some(index) = index.as_constant() {
             let index = index.wrapping_add_signed(offset);
-            return Place::element(global, u8::try_from(index).map_or(Operand::Word(index), Operand::Byte));
+            return Place::element(
+                global,
+                u8::try_from(index).map_or(Operand::Word(index), Operand::Byte),
+            );
         }
         if let Some(byte) = self.definitions.unary(index, Unary::ZeroExtend) {
             return Place::Element { global, index: byte, offset };
@@ -30,8 +35,14 @@ impl Simplifier<'_> {
         }
     }
 
-    fn pointed_element(&mut self, address: Operand, within: Option<GlobalId>, ty: Option<Type>) -> Option<Place> {
-        let (index, base) = self.definitions.binary(address, Binary::Add).unwrap_or((Operand::Word(0), address));
+    fn pointed_element(
+        &mut self,
+        address: Operand,
+        within: Option<GlobalId>,
+        ty: Option<Type>,
+    ) -> Option<Place> {
+        let (index, base) =
+            self.definitions.binary(address, Binary::Add).unwrap_or((Operand::Word(0), address));
         let Operand::Address(id, offset) = base else { return None };
         let global = &self.symbols.globals[id];
         let size = global.element.size() as i16;
@@ -45,9 +56,13 @@ impl Simplifier<'_> {
 
     pub(super) fn block_transfer(&mut self, op: &mut Op) {
         match op {
-            Op::Copy { to, from, .. } => (*to, *from) = (self.place(*to, None), self.place(*from, None)),
+            Op::Copy { to, from, .. } => {
+                (*to, *from) = (self.place(*to, None), self.place(*from, None))
+            }
             Op::Fill { to: place, .. }
-            | Op::Video(Video::ReadBlock { to: place, .. } | Video::WriteBlock { from: place, .. }) => {
+            | Op::Video(
+                Video::ReadBlock { to: place, .. } | Video::WriteBlock { from: place, .. },
+            ) => {
                 *place = self.place(*place, None);
             }
             _ => {}
@@ -57,6 +72,7 @@ impl Simplifier<'_> {
     pub(super) fn constant_at(&self, place: Place) -> Option<Operand> {
         let Place::Element { global, index, .. } = place else { return None };
         let global = &self.symbols.globals[global];
-        matches!(global.storage, Storage::Rom(_)).then(|| initial_element(global, index.as_constant()?.into()))?
+        matches!(global.storage, Storage::Rom(_))
+            .then(|| initial_element(global, index.as_constant()?.into()))?
     }
 }

@@ -3,6 +3,8 @@
 //! A program reads port [`SEED_PORT`], writes what it computes to [`RESULT_PORT`], uses only
 //! the VRAM in [`VRAM_USED`], and returns from `main`.
 
+mod sweep;
+
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -141,7 +143,7 @@ impl Writer {
         }
         for id in self.module.globals.ids() {
             let Global { element, length, .. } = self.module.globals[id];
-            self.repeat(Type::Word, length.min(32) as i32, 1, |writer, counter| {
+            self.repeat(Type::Word, length as i32, 1, |writer, counter| {
                 let index = writer.code.get(counter);
                 let operand = writer.code.load(element, Place::element(id, index));
                 writer.report(operand);
@@ -174,7 +176,8 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: u8) {
-        match self.dice.u8(..if depth == 0 { 12 } else { 19 }) {
+        match self.dice.u8(..if depth == 0 { 12 } else { 23 }) {
+            19.. if self.counters.is_empty() => self.sweep(None),
             0..=3 => {
                 let local = self.pick(&self.locals.clone());
                 let old = self.code.get(local);

@@ -1,0 +1,182 @@
+//! Rewrites each loop by how its values step: as block transfers, with pointers, counting down.
+
+use msxc_ir::flow::LoopId;
+use msxc_ir::{BlockId, Function, Global, GlobalId, Module, Operand, Table, Value};
+use rustc_hash::FxHashMap;
+
+use super::counting::{Bottom, Count};
+use super::evolution::{Evolution, Study};
+use super::linear::Reader;
+use super::{add_preheaders, blocks, preheader, walk};
+use crate::analysis::effects::Effects;
+use crate::analysis::ranges::{Facts, Known};
+use crate::analysis::shape::Shape;
+use crate::analysis::values::{Definitions, homes};
+use crate::edit::append;
+
+/// In a larger loop, stepping is a small part of the work, and there are no registers to spare.
+const LARGEST_LOOP: usize = 260;
+
+/// A loop that is about to be changed.
+pub struct Site {
+    pub preheader: BlockId,
+    pub header: BlockId,
+    pub latch: BlockId,
+}
+
+/// What is known of a loop as a whole.
+pub struct Survey {
+    pub bottom: Option<Bottom>,
+    pub count: Option<Count>,
+    /// Whether only its bottom test leaves it.
+    pub has_one_exit: bool,
+    /// Its values that are used after it, with how they step if they do.
+    pub results: Vec<(Value, Option<Evolution>)>,
+}
+
+struct Rewriter<'a> {
+    globals: &'a mut Table<GlobalId, Global>,
+    effects: &'a Effects,
+    shape: &'a Shape,
+    known: Known<'a>,
+    definitions: Definitions,
+    homes: Table<Value, BlockId>,
+    lengths: Table<BlockId, usize>,
+    /// By loop, the values that are used outside it.
+    escaping: Table<LoopId, Vec<Value>>,
+    /// What stands for a value outside a loop.
+    finals: FxHashMap<Value, (LoopId, Operand)>,
+}
+
+pub fn run(module: &mut Module) {
+    module.functions.values_mut().for_each(add_preheaders);
+    let effects = Effects::of(module);
+    let facts = Facts::of(module, &effects);
+    for &id in &effects.order {
+        let function = &mut module.functions[id];
+        let (shape, homes) = (Shape::of(function), homes(function));
+        let mut rewriter = Rewriter {
+            globals: &mut module.globals,
+            effects: &effects,
+            shape: &shape,
+            known: facts.function(id),
+            definitions: Definitions::of(function),
+            lengths: function.blocks.values().map(|block| block.instructions.len()).collect(),
+            escaping: escaping(function, &shape, &homes),
+            homes,
+            finals: FxHashMap::default(),
+        };
+        shape.loops.loops.ids().for_each(|inner| rewriter.improve(function, inner));
+        let finals = rewriter.finals;
+        each_use(function, |at, operand| {
+            if let Some(&(inner, last)) = operand.as_value().and_then(|value| finals.get(&value))
+                && !shape.loops.contains(inner, at)
+            {
+                *operand = last;
+            }
+        });
+    }
+}
+
+/// Visits every operand with its block. An edge's arguments count as used where it leads.
+fn each_use(function: &mut Function, mut visit: impl FnMut(BlockId, &mut Operand)) {
+    for (id, block) in function.blocks.iter_mut() {
+        let arguments: Vec<_> = block
+            .terminator
+            .edges_mut()
+            .iter_mut()
+            .map(|edge| std::mem::take(&mut edge.arguments))
+            .collect();
+        block.each_operand_mut(|operand| visit(id, operand));
+        for (edge, arguments) in block.terminator.edges_mut().iter_mut().zip(arguments) {
+            edge.arguments = arguments;
+            edge.arguments.iter_mut().for_each(|argument| visit(edge.to, argument));
+        }
+    }
+}
+
+fn escaping(
+    function: &mut Function,
+    shape: &Shape,
+    homes: &Table<Value, BlockId>,
+) -> Table<LoopId, Vec<Value>> {
+    let mut escaping = Table::<LoopId, Vec<Value>>::filled(Vec::new(), shape.loops.loops.len());
+    each_use(function, |at, operand| {
+        let Operand::Value(value) = *operand else { return };
+        let left = shape.loops.around(homes[value]).take_while(|&id| !shape.loops.contains(id, at));
+        left.for_each(|id| escaping[id].push(value));
+    });
+    escaping
+}
+
+impl Rewriter<'_> {
+    fn improve(&mut self, function: &mut Function, id: LoopId) {
+        let (shape, found) = (self.shape, &self.shape.loops.loops[id]);
+        let &[latch] = &found.latches[..] else { return };
+        if shape.flow.predecessors[found.header].len() != 2
+            || shape.warm_size(function, &found.blocks) > LARGEST_LOOP
+        {
+            return;
+        }
+        // What goes into the result of another loop may be about to vanish with that loop.
+        let is_open = &|value| {
+            self.homes.get(value).is_some_and(|&home| {
+                shape.loops.innermost[home]
+                    .is_none_or(|around| shape.loops.contains(around, found.header))
+            })
+        };
+        let reader = Reader {
+            types: &function.types,
+            definitions: &self.definitions,
+            known: self.known,
+            is_open,
+        };
+        let (homes, tested_at) = (&self.homes, self.lengths[latch]);
+        let study = Study { function, shape, reader, homes, id, found, latch, tested_at };
+        let bottom = Bottom::of(&study);
+        let leaves = |&block: &BlockId| {
+            function.blocks[block].terminator.successors().any(|to| !study.is_inside(to))
+        };
+        let survey = Survey {
+            count: bottom.as_ref().and_then(|bottom| bottom.count(&study)),
+            has_one_exit: found.blocks.iter().all(|block| *block == latch || !leaves(block)),
+            results: self.escaping[id]
+                .iter()
+                .map(|&value| (value, study.of(value.into())))
+                .collect(),
+            bottom,
+        };
+        let site = Site { preheader: preheader(shape, found), header: found.header, latch };
+        if let Some(transfers) = blocks::Plan::of(&study, &survey, self.globals) {
+            transfers.apply(function, &site, self.globals);
+            return self.settle_results(function, id, &site, &survey);
+        }
+        let plan = walk::Plan::of(&study, &survey, self.globals, self.effects);
+        if plan.frees_counters {
+            self.settle_results(function, id, &site, &survey);
+        }
+        plan.apply(function, &site);
+    }
+
+    /// Works out beforehand what each stepping value is when a counted loop ends.
+    fn settle_results(
+        &mut self,
+        function: &mut Function,
+        id: LoopId,
+        site: &Site,
+        survey: &Survey,
+    ) {
+        let Some(count) = survey.count.as_ref().filter(|_| survey.has_one_exit) else { return };
+        for (value, evolution) in &survey.results {
+            let Some(Evolution { start, step }) = evolution else { continue };
+            let last = append(function, site.preheader, |writer| {
+                let repeats = count.repeats.write(writer);
+                let (repeats, step) = (writer.convert(repeats, start.ty), step.write(writer));
+                let (start, moved) =
+                    (start.write(writer), writer.binary(msxc_ir::Binary::Multiply, repeats, step));
+                writer.binary(msxc_ir::Binary::Add, start, moved)
+            });
+            self.finals.insert(*value, (id, last));
+        }
+    }
+}

@@ -1,0 +1,389 @@
+//! Steps what a loop would work out afresh (addresses, products, the VRAM address), and gives the
+//! loop the cheapest test that is left.
+
+use msxc_ir::Binary::{Add, Multiply, ShiftLeft, Subtract};
+use msxc_ir::{
+    BlockId, Condition, Function, Global, GlobalId, Op, Operand, Place, Table, Terminator, Test,
+    Type, Unary, Value, Video,
+};
+use rustc_hash::FxHashSet;
+
+use super::counting::{Bottom, Count};
+use super::edge_to;
+use super::evolution::{Evolution, Study};
+use super::induction::{Site, Survey};
+use super::linear::Linear;
+use crate::analysis::effects::Effects;
+use crate::analysis::ranges::Point;
+use crate::edit::{Writer, append, rewrite};
+
+/// The code generator reaches an element of an array up to this long by loading one register.
+const LONGEST_PAGED_ARRAY: u32 = 256;
+/// Cycles a turn: of adding an array's address, and what stepping costs if registers run out.
+const ADDRESSING: u32 = 25;
+const STEPPING: u32 = 45;
+const MOST_WALKERS: usize = 2;
+/// A loop this small has a register to spare for counting.
+const TINY_LOOP: usize = 12;
+
+/// Uses of stepping values that are a fixed number apart, and could share one variable.
+struct Group {
+    /// The array, if they are elements of a long one, with the size of its elements.
+    array: Option<(GlobalId, i32)>,
+    evolution: Evolution,
+    /// Each with how far it is ahead of `evolution`.
+    uses: Vec<(Point, Operand, i32)>,
+    /// The cycles of a turn that go on working them out.
+    cost: u32,
+    costed: FxHashSet<Value>,
+    /// Something needs the very values that it has now.
+    is_pinned: bool,
+}
+
+enum Ending {
+    AsItIs,
+    CountDown(Count),
+    /// When the first walker has made so many steps.
+    Arrive(Count),
+    /// As the condition says, of the first walker after its step and of an index.
+    Compare(Bottom, Linear),
+}
+
+pub struct Plan {
+    /// A seek that each turn makes to where the last one left off, and its first address.
+    seek: Option<(Point, Linear)>,
+    walkers: Vec<Group>,
+    ending: Ending,
+    pub frees_counters: bool,
+}
+
+impl Plan {
+    pub fn of(
+        study: &Study,
+        survey: &Survey,
+        globals: &Table<GlobalId, Global>,
+        effects: &Effects,
+    ) -> Self {
+        let seek = running_seek(study, effects);
+        let mut groups = groups(study, survey, globals, seek.as_ref().map(|&(point, _)| point));
+        groups.sort_by_key(|group| std::cmp::Reverse(group.cost));
+        let is_settled = survey.results.iter().all(|(_, evolution)| evolution.is_none())
+            || survey.has_one_exit && survey.count.is_some();
+        let is_innermost =
+            study.found.blocks.iter().all(|&b| study.shape.loops.innermost[b] == Some(study.id));
+        let may_walk =
+            |group: &Group| !group.is_pinned && !study.shape.cold[study.latch] && is_innermost;
+        let all_walk = groups.len() <= MOST_WALKERS
+            && groups.iter().all(|group| may_walk(group) && group.cost > 0);
+        let pointer = groups.first().filter(|group| group.array.is_some());
+        let ending = match (&survey.count, pointer) {
+            _ if !is_settled || !all_walk => Ending::AsItIs,
+            (Some(count), _) if count.most_turns <= 256 || groups.is_empty() => {
+                Ending::CountDown(count.clone())
+            }
+            (Some(count), Some(pointer)) if pointer.stays_apart(count) => {
+                Ending::Arrive(count.clone())
+            }
+            (_, Some(pointer)) => pointer.comparison(study, globals).unwrap_or(Ending::AsItIs),
+            _ => Ending::AsItIs,
+        };
+        if !matches!(ending, Ending::AsItIs) {
+            return Self { seek, walkers: groups, ending, frees_counters: true };
+        }
+        groups.retain(|group| may_walk(group) && group.cost >= STEPPING);
+        groups.truncate(MOST_WALKERS);
+        let is_tiny =
+            is_innermost && study.shape.warm_size(study.function, &study.found.blocks) <= TINY_LOOP;
+        let has_limit_in_register =
+            survey.bottom.as_ref().is_some_and(|bottom| bottom.sides().1.as_value().is_some());
+        let count = survey.count.clone().filter(|count| count.most_turns <= 256 && is_innermost);
+        let count = count.filter(|_| is_tiny && groups.is_empty() || has_limit_in_register);
+        Self {
+            seek,
+            walkers: groups,
+            ending: count.map_or(ending, Ending::CountDown),
+            frees_counters: false,
+        }
+    }
+
+    pub fn apply(self, function: &mut Function, site: &Site) {
+        let walkers: Vec<_> = self
+            .walkers
+            .iter()
+            .map(|group| {
+                let first = append(function, site.preheader, |writer| {
+                    group.address(&group.evolution.start).write(writer)
+                });
+                let step = append(function, site.preheader, |writer| group.stride().write(writer));
+                let (now, next) = add_variable(function, site, first, step);
+                (now, next, first, step)
+            })
+            .collect();
+        let stays = match &self.ending {
+            Ending::AsItIs => None,
+            Ending::CountDown(count) => {
+                let ty = if count.most_turns <= 256 { Type::Byte } else { Type::Word };
+                let turns = append(function, site.preheader, |writer| count.write(writer, ty));
+                let (_, left) = add_variable(function, site, turns, Operand::constant(ty, -1));
+                Some(!Condition::equal(left, Operand::constant(ty, 0)))
+            }
+            Ending::Arrive(count) => append(function, site.preheader, |writer| {
+                let ((_, next, first, step), turns) = (walkers[0], count.write(writer, Type::Word));
+                let distance = writer.binary(Multiply, turns, step);
+                Some(!Condition::equal(next, writer.binary(Add, first, distance)))
+            }),
+            Ending::Compare(bottom, limit) => {
+                let limit = append(function, site.preheader, |writer| {
+                    self.walkers[0].address(limit).write(writer)
+                });
+                let (left, right) =
+                    if bottom.is_on_left { (walkers[0].1, limit) } else { (limit, walkers[0].1) };
+                Some(Condition { test: Test::Below, left, right, ..bottom.stays })
+            }
+        };
+        if let (Some(stays), Terminator::Branch(condition, edges)) =
+            (stays, &mut function.blocks[site.latch].terminator)
+        {
+            *condition = if edges[0].to == site.header { stays } else { !stays };
+        }
+        let seek = self.seek.as_ref().map(|&(point, _)| point);
+        let points = self.walkers.iter().flat_map(|group| &group.uses).map(|&(point, ..)| point);
+        let mut blocks: Vec<_> = points.chain(seek).map(|(block, _)| block).collect();
+        blocks.sort();
+        blocks.dedup();
+        let mut moved = None;
+        for block in blocks {
+            rewrite(function, block, |writer, position, mut instruction| {
+                for (group, &(now, ..)) in self.walkers.iter().zip(&walkers) {
+                    group.serve(writer, now, (block, position), &mut instruction.op);
+                }
+                if seek == Some((block, position)) {
+                    moved = Some(instruction.op);
+                } else {
+                    writer.code.push(instruction);
+                }
+            });
+        }
+        if let Some((mut op, (_, first))) = moved.zip(self.seek) {
+            append(function, site.preheader, |writer| {
+                let first = first.write(writer);
+                op.each_operand_mut(|address| *address = first);
+                writer.effect(op);
+            });
+        }
+    }
+}
+
+/// A new parameter of the loop, as it is on a turn and as it will be on the next.
+fn add_variable(
+    function: &mut Function,
+    site: &Site,
+    first: Operand,
+    step: Operand,
+) -> (Operand, Operand) {
+    let now = function.types.push(function.type_of(first));
+    function.blocks[site.header].parameters.push(now);
+    let next = append(function, site.latch, |writer| writer.binary(Add, now.into(), step));
+    edge_to(function, site.preheader, site.header).arguments.push(first);
+    edge_to(function, site.latch, site.header).arguments.push(next);
+    (now.into(), next)
+}
+
+impl Group {
+    /// What the group's variable holds where its uses would have `index`.
+    fn address(&self, index: &Linear) -> Linear {
+        let Some((global, size)) = self.array else { return index.clone() };
+        Linear::term(Type::Word, (Operand::Address(global, 0), None)).plus_times(index, size)
+    }
+
+    fn stride(&self) -> Linear {
+        self.evolution.step.times(self.array.map_or(1, |(_, size)| size))
+    }
+
+    fn stays_apart(&self, count: &Count) -> bool {
+        self.stride().as_number().is_some_and(|by| i64::from(by.abs()) * count.most_turns < 1 << 16)
+    }
+
+    /// The loop's test as one of addresses, if they are in the same order as the indices.
+    fn comparison(&self, study: &Study, globals: &Table<GlobalId, Global>) -> Option<Ending> {
+        let (bottom, (global, size)) = (Bottom::of(study)?, self.array?);
+        let Evolution { start, step } = &self.evolution;
+        let next = Evolution { start: start.clone().plus_times(step, 1), step: step.clone() };
+        let lead = bottom.tested.lead_over(&next)?;
+        let margin = i64::from(Global::MARGIN) / i64::from(size);
+        let is_near = bottom.ranges(study).iter().all(|range| {
+            range.is_natural()
+                && range
+                    .unsigned()
+                    .shifted((-lead).into())
+                    .within(-margin, i64::from(globals[global].length) + margin - 1)
+        });
+        let limit = Linear::term(Type::Word, (bottom.sides().1, None)).plus(-lead);
+        (is_near && matches!(bottom.stays.test, Test::Below | Test::Less))
+            .then_some(Ending::Compare(bottom, limit))
+    }
+
+    /// Makes `op` take from `variable` whatever of the group it uses.
+    fn serve(&self, writer: &mut Writer, variable: Operand, point: Point, op: &mut Op) {
+        for &(_, used, lead) in self.uses.iter().filter(|&&(at, ..)| at == point) {
+            let value =
+                writer.binary_with(Add, variable, lead * self.array.map_or(1, |(_, size)| size));
+            match (self.array, &mut *op) {
+                (Some((global, _)), Op::Load(place) | Op::Store(place, _)) => {
+                    *place = Place::Pointer { address: value, within: Some(global) };
+                }
+                _ => op.each_operand_mut(|operand| {
+                    *operand = if *operand == used { value } else { *operand }
+                }),
+            }
+        }
+    }
+}
+
+/// Sorts the uses of stepping values, other than stepping and the bottom test themselves.
+fn groups(
+    study: &Study,
+    survey: &Survey,
+    globals: &Table<GlobalId, Global>,
+    skipped: Option<Point>,
+) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let steps = |operand: Operand| study.of(operand).filter(|evolution| !evolution.is_fixed());
+    let mut add =
+        |point: Point, operand, array: Option<(GlobalId, i32)>, evolution: Evolution, is_pinned| {
+            let alike = |group: &Group| {
+                group.array == array && evolution.lead_over(&group.evolution).is_some()
+            };
+            let index = groups.iter().position(alike).unwrap_or(groups.len());
+            if index == groups.len() {
+                let (evolution, costed) = (evolution.clone(), FxHashSet::default());
+                groups.push(Group {
+                    array,
+                    evolution,
+                    uses: Vec::new(),
+                    cost: 0,
+                    costed,
+                    is_pinned: false,
+                });
+            }
+            let group = &mut groups[index];
+            let is_new_block = group.uses.last().is_none_or(|&((block, _), ..)| block != point.0);
+            let addressing = array
+                .filter(|_| is_new_block)
+                .map_or(0, |(_, size)| ADDRESSING + 12 * (size as u32 - 1));
+            let cost = addressing + cost(study, operand, &mut group.costed);
+            group.cost += if study.shape.cold[point.0] {
+                0
+            } else if study.runs_once(point.0) {
+                cost
+            } else {
+                cost / 2
+            };
+            group.uses.push((point, operand, evolution.lead_over(&group.evolution).unwrap_or(0)));
+            group.is_pinned |= is_pinned;
+        };
+    for &id in &study.found.blocks {
+        let block = &study.function.blocks[id];
+        for (position, instruction) in block.instructions.iter().enumerate() {
+            let (point, mut op) = ((id, position), instruction.op.clone());
+            let is_stepping =
+                op.is_arithmetic() && study.of(instruction.results[0].into()).is_some();
+            if is_stepping || skipped == Some(point) || matches!(op, Op::Assume(_)) {
+                continue;
+            }
+            if let Op::Load(place) | Op::Store(place, _) = &mut op
+                && let Some(global) =
+                    place.global().filter(|&global| globals[global].length > LONGEST_PAGED_ARRAY)
+                && let Some(evolution) =
+                    study.of_element(*place).filter(|evolution| !evolution.is_fixed())
+            {
+                let index = std::mem::replace(place.operand_mut(), Operand::Byte(0));
+                add(
+                    point,
+                    index,
+                    Some((global, globals[global].element.size().into())),
+                    evolution,
+                    false,
+                );
+            }
+            op.each_operand(|operand| {
+                steps(operand)
+                    .into_iter()
+                    .for_each(|evolution| add(point, operand, None, evolution, op.is_observer()));
+            });
+        }
+        for operand in ending_operands(study, survey, id) {
+            steps(operand)
+                .into_iter()
+                .for_each(|evolution| add((id, usize::MAX), operand, None, evolution, true));
+        }
+    }
+    groups
+}
+
+/// What a block's terminator uses within the loop, other than to step and to end it.
+fn ending_operands(study: &Study, survey: &Survey, id: BlockId) -> Vec<Operand> {
+    let terminator = &study.function.blocks[id].terminator;
+    let mut operands = match *terminator {
+        Terminator::Branch(..) if id == study.latch && survey.bottom.is_some() => Vec::new(),
+        Terminator::Branch(condition, _) => vec![condition.left, condition.right],
+        Terminator::Switch(index, _) => vec![index],
+        _ => Vec::new(),
+    };
+    for edge in terminator.edges().iter().filter(|edge| study.is_inside(edge.to)) {
+        let pairs = edge.arguments.iter().zip(&study.function.blocks[edge.to].parameters);
+        operands.extend(
+            pairs.filter(|&(_, &to)| study.of(to.into()).is_none()).map(|(&argument, _)| argument),
+        );
+    }
+    operands
+}
+
+/// The cycles that the loop spends on a stepping value, bar those of the values in `costed`.
+fn cost(study: &Study, operand: Operand, costed: &mut FxHashSet<Value>) -> u32 {
+    let is_new = |&value: &Value| !study.is_fixed(operand) && costed.insert(value);
+    let Some(op) = operand.as_value().filter(is_new).and(study.reader.definitions.op(operand))
+    else {
+        return 0;
+    };
+    let addition = if study.function.type_of(operand) == Type::Word { 15 } else { 6 };
+    let mut total = match *op {
+        Op::Binary(Add, _, by) if by.as_constant().is_some() && addition == 6 => 0,
+        Op::Binary(Add | Subtract, ..) | Op::Unary(Unary::SignExtend, _) => addition + 6,
+        Op::Binary(ShiftLeft, _, Operand::Byte(by)) => addition * u32::from(by % 8).max(1),
+        Op::Binary(Multiply, _, by) => {
+            addition * by.as_constant().map_or(0, |by| by.max(1).ilog2() + by.count_ones())
+        }
+        _ => 0,
+    };
+    op.each_operand(|inner| total += cost(study, inner, costed));
+    total
+}
+
+/// The loop's only seek, if each turn then moves as many bytes as the address steps by.
+fn running_seek(study: &Study, effects: &Effects) -> Option<(Point, Linear)> {
+    let (mut seek, mut bytes) = (None, 0);
+    for &id in &study.found.blocks {
+        for (position, instruction) in study.function.blocks[id].instructions.iter().enumerate() {
+            match instruction.op {
+                ref op if !effects.moves_video_address(op) && *op != Op::Halt => {}
+                _ if !study.runs_once(id) => return None,
+                Op::Video(Video::SeekRead(address) | Video::SeekWrite(address))
+                    if seek.is_none() && bytes == 0 =>
+                {
+                    seek = Some(((id, position), study.of(address)?));
+                }
+                Op::Video(Video::Read | Video::Write(_)) => bytes += 1,
+                Op::Video(Video::ReadBlock { count, .. } | Video::WriteBlock { count, .. }) => {
+                    bytes += i32::from(count.as_constant()?);
+                }
+                _ => return None,
+            }
+        }
+    }
+    let (point, Evolution { start, step }) = seek?;
+    let is_in_vram =
+        study.reader.range_of_sum(&start).unsigned().high < msxc_ir::interpret::VRAM_SIZE as i64;
+    (step.as_number() == Some(bytes) && (is_in_vram || point.0 == study.found.header))
+        .then_some((point, start))
+}

@@ -1,0 +1,70 @@
+//! Moves work past a branch, into the only arm that needs it.
+
+use msxc_ir::flow::Flow;
+use msxc_ir::{BlockId, Function, Instruction, Module, Op, Operand, Table, Value};
+
+use crate::analysis::effects::{Effects, each_function, is_timed};
+use crate::memory::alias::overwrites;
+
+/// How many instructions from the end of a block are looked at.
+const REACH: usize = 40;
+
+pub fn run(module: &mut Module) {
+    each_function(module, within);
+}
+
+/// The blocks that use each value, once for each use.
+fn users(function: &Function) -> Table<Value, Vec<BlockId>> {
+    let mut users = Table::<Value, Vec<BlockId>>::filled(Vec::new(), function.types.len());
+    for (id, block) in function.blocks.iter() {
+        block.each_operand(|operand| operand.as_value().iter().for_each(|&v| users[v].push(id)));
+    }
+    users
+}
+
+fn within(function: &mut Function, effects: &Effects) {
+    for block in function.blocks.values_mut() {
+        block.instructions.retain(|instruction| !matches!(instruction.op, Op::Assume(_)));
+    }
+    let (flow, mut users) = (Flow::of(function), users(function));
+    for &id in &flow.order {
+        let mut arms: Vec<_> = function.blocks[id].terminator.successors().collect();
+        arms.retain(|&arm| flow.predecessors[arm].len() == 1);
+        let count = function.blocks[id].instructions.len();
+        for position in (count.saturating_sub(REACH)..count).rev() {
+            let (instruction, later) =
+                function.blocks[id].instructions[position..].split_first().expect("it is there");
+            if is_timed(&instruction.op) {
+                break;
+            }
+            let needs = |&&arm: &&BlockId| {
+                users[instruction.results[0]].iter().all(|&user| flow.dominates(arm, user))
+            };
+            if can_wait(instruction, later, effects)
+                && let Some(&arm) = arms.iter().find(needs)
+            {
+                let instruction = function.blocks[id].instructions.remove(position);
+                instruction.op.each_operand(|operand| {
+                    let Operand::Value(value) = operand else { return };
+                    users[value]
+                        .iter_mut()
+                        .filter(|at| **at == id)
+                        .take(1)
+                        .for_each(|at| *at = arm);
+                });
+                function.blocks[arm].instructions.insert(0, instruction);
+            }
+        }
+    }
+}
+
+fn can_wait(instruction: &Instruction, later: &[Instruction], effects: &Effects) -> bool {
+    match instruction.op {
+        Op::Load(place) => {
+            effects.steady(place).is_some()
+                && !later.iter().any(|other| overwrites(effects, &other.op, place))
+        }
+        // Its operands would have to be kept through a call.
+        ref op => op.is_arithmetic() && !later.iter().any(|other| matches!(other.op, Op::Call(..))),
+    }
+}
