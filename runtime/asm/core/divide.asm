@@ -94,6 +94,27 @@ routine divide_16_8 in(hl, c) out(hl, a) clobbers(f) pure
         pop bc
         ret
 
+; hl = hl / c rounded towards zero, with hl signed and c not. Up to 990 cycles.
+routine divide_signed_16_8 in(hl, c) out(hl) clobbers(af) pure
+        bit 7,h
+        jp z,divide_16_8
+        xor a
+        cp c
+        jp z,divide_16_8
+        sub l
+        ld l,a
+        sbc a,a
+        sub h
+        ld h,a
+        call divide_16_8
+        xor a
+        sub l
+        ld l,a
+        sbc a,a
+        sub h
+        ld h,a
+        ret
+
 ; hl = hl / de and de = the remainder, unsigned. Up to 940 cycles.
 routine divide_16 in(hl, de) out(hl, de) clobbers(af, bc) pure
         ld a,d

@@ -56,6 +56,9 @@ fn quotients() {
         0 => vec![WORD, x & BYTE],
         _ => unsigned::<WORD>(x, y),
     });
+    check("divide_signed_16_8", [WORD, BYTE], 990, |x, y| {
+        vec![(x as i16).checked_div(y as i16).unwrap_or(-1) as u16]
+    });
     check("divide_16", [WORD, WORD], 940, unsigned::<WORD>);
     check("divide_signed_16", [WORD, WORD], 1210, |x, y| match (x as i16, y as i16) {
         (_, 0) => vec![WORD, x],

@@ -8,6 +8,8 @@ mod layout;
 mod pacing;
 mod pages;
 mod peephole;
+#[cfg(test)]
+mod tests;
 
 pub use emit::Listing;
 pub use pages::Pages;

@@ -5,6 +5,7 @@ mod bytes;
 mod call;
 mod condition;
 mod control;
+mod divide;
 mod memory;
 mod multiply;
 mod shift;

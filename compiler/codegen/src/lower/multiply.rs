@@ -1,4 +1,4 @@
-//! Products and quotients: shifts and adds for a constant factor, else the narrowest routine.
+//! Products: shifts and adds for a constant factor, else the narrowest routine.
 
 use msxc_ir::{Binary, Operand, Type};
 use msxc_z80::Alu;
@@ -34,7 +34,7 @@ impl Lowering<'_> {
             let digits = signed_digits(factor, ty);
             let terms = digits.len() + digits.iter().filter(|&&digit| digit != 0).count();
             if self.is_hot() || terms <= MOST_COLD_TERMS + 2 || factor.is_power_of_two() {
-                return self.scale(left, &digits, ty);
+                return self.scale(left, factor, ty);
             }
         }
         let product = match (left, right) {
@@ -47,10 +47,10 @@ impl Lowering<'_> {
         product[0]
     }
 
-    fn scale(&mut self, word: Word, digits: &[i8], ty: Type) -> Word {
+    pub(super) fn scale(&mut self, word: Word, factor: u16, ty: Type) -> Word {
         let mut product = Byte::word(0);
         let mut doublings = 0;
-        for &digit in digits {
+        for digit in signed_digits(factor, ty) {
             doublings += 1;
             if digit == 0 {
                 continue;
@@ -75,39 +75,5 @@ impl Lowering<'_> {
                 [self.shift_byte(cell, Binary::ShiftLeft, word[0], times), Byte::ZERO]
             }
         }
-    }
-
-    /// Gives the result that `operator` asks for, and keeps the other for whoever wants it next.
-    pub(super) fn divide(&mut self, operator: Binary, left: Operand, right: Operand) -> Word {
-        let signed = matches!(operator, Binary::DivideSigned | Binary::RemainderSigned);
-        let is_byte = self.function.type_of(left) == Type::Byte;
-        let (mut dividend, mut divisor) = (self.word(left), self.word(right));
-        if signed && is_byte {
-            (dividend, divisor) = (self.sign_extend(dividend[0]), self.sign_extend(divisor[0]));
-        }
-        // Dividing by zero gives all ones and the whole dividend, which a byte cannot hold.
-        let never_zero = as_number(&divisor).is_some_and(|number| number != 0);
-        let ([low, high], [by, by_high]) = (dividend, divisor);
-        let results = if signed {
-            self.call_helper("divide_signed_16", &[dividend, divisor].concat())
-        } else if high == Byte::ZERO && by_high == Byte::ZERO && (is_byte || never_zero) {
-            self.call_helper("divide_8", &[low, by])
-        } else if by_high == Byte::ZERO && (never_zero || operator == Binary::Divide) {
-            let results = self.call_helper("divide_16_8", &[low, high, by]);
-            if !never_zero {
-                return results[0];
-            }
-            results
-        } else {
-            self.call_helper("divide_16", &[dividend, divisor].concat())
-        };
-        let operators = match signed {
-            true => [Binary::DivideSigned, Binary::RemainderSigned],
-            false => [Binary::Divide, Binary::Remainder],
-        };
-        for (each, result) in operators.into_iter().zip(&results) {
-            self.computed.insert((each, left, right), (*result, self.block));
-        }
-        results[usize::from(operator == operators[1])]
     }
 }

@@ -102,7 +102,7 @@ impl Lowering<'_> {
         cells.map(Byte::Cell)
     }
 
-    fn shift_right(&mut self, operator: Binary, word: Word, by: u8) -> Word {
+    pub(super) fn shift_right(&mut self, operator: Binary, word: Word, by: u8) -> Word {
         let ([low, high], cells) = (word, self.fresh());
         let signed = operator == Binary::ShiftRightSigned;
         let top = if signed { Shift::Sra } else { Shift::Srl };
