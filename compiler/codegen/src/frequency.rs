@@ -2,7 +2,8 @@
 
 use msxc_ir::flow::{Flow, LoopId, Loops};
 use msxc_ir::{
-    BlockId, Callee, Function, FunctionId, Module, Op, Operand, Table, Terminator, Test,
+    Block, BlockId, Callee, Function, FunctionId, Module, Op, Operand, Table, Terminator, Test,
+    Unary,
 };
 
 const COLD_ODDS: f32 = 0.001;
@@ -11,6 +12,7 @@ const EQUAL_ODDS: f32 = 0.4;
 const OVERFLOW_ODDS: f32 = 0.02;
 const FEWEST_TURNS: f32 = 6.0;
 const MOST_TURNS: f32 = 64.0;
+const MOST_COUNTED_TURNS: f32 = 256.0;
 /// Keeps deep nests of loops within what costs can tell apart.
 const CEILING: f32 = 1e9;
 
@@ -50,11 +52,18 @@ fn within(function: &Function, calls: f32) -> Frequencies {
     let mut turns = Table::<BlockId, f32>::filled(1.0, function.blocks.len());
     for each in loops.loops.values() {
         let returning = found.spread(function, &flow, &each.blocks, &turns, 1.0);
-        turns[each.header] = 1.0 / (1.0 - returning).max(1.0 / MOST_TURNS);
+        let most = function.blocks[each.header].turns.map_or(MOST_TURNS, |_| CEILING);
+        turns[each.header] = 1.0 / (1.0 - returning).max(1.0 / most);
     }
     // A loop with many exits still loops. Its exits are not scaled, so as to conserve the flow.
     found.spread(function, &flow, &flow.order, &turns, calls);
-    let boost = |id: LoopId| (FEWEST_TURNS / turns[loops.loops[id].header]).max(1.0);
+    let boost = |id: LoopId| {
+        let header = loops.loops[id].header;
+        let fewest = function.blocks[header]
+            .turns
+            .map_or(FEWEST_TURNS, |turns| f32::from(turns).min(MOST_TURNS) / 2.0);
+        (fewest / turns[header]).max(1.0)
+    };
     for (id, frequency) in found.blocks.iter_mut() {
         *frequency = loops.around(id).fold(*frequency, |sum, id| (sum * boost(id)).min(CEILING));
     }
@@ -109,6 +118,19 @@ fn chances(
     id: BlockId,
 ) -> Vec<f32> {
     let terminator = &function.blocks[id].terminator;
+    let counted =
+        loops.innermost[id].map(|inner| &loops.loops[inner]).filter(|it| it.latches.contains(&id));
+    if let (Terminator::Branch(_, edges), Some(each)) = (terminator, counted)
+        && let Some(turns) = function.blocks[each.header].turns
+    {
+        // A second latch counts the high byte.
+        let turns = if each.latches[0] == id { turns } else { 2 };
+        let leaving = 1.0 / f32::from(turns).clamp(2.0, MOST_COUNTED_TURNS);
+        return edges
+            .iter()
+            .map(|edge| if edge.to == each.header { 1.0 - leaving } else { leaving })
+            .collect();
+    }
     let weigh = |(index, successor): (usize, BlockId)| {
         let leaves = loops.innermost[id].is_some_and(|inner| !loops.contains(inner, successor));
         let marked = function.blocks[successor].cold;
@@ -118,6 +140,7 @@ fn chances(
             _ if doomed[successor] => OVERFLOW_ODDS,
             Terminator::Branch(condition, _) if (index == 0) != condition.negated => {
                 match condition.test {
+                    Test::Equal if asks_if_small(&function.blocks[id]) => 1.0 / LOOP_EXIT_ODDS,
                     Test::Equal => EQUAL_ODDS,
                     Test::Below if let Operand::Byte(limit) = condition.right => odds_below(limit),
                     Test::Below if let Operand::Byte(floor) = condition.left => {
@@ -140,6 +163,14 @@ fn chances(
     }
     let total: f32 = weights.iter().sum();
     weights.iter().map(|weight| weight / total).collect()
+}
+
+/// Whether the block ends by testing a high byte for zero.
+fn asks_if_small(block: &Block) -> bool {
+    block.instructions.last().is_some_and(|last| {
+        matches!((&last.op, &block.terminator), (Op::Unary(Unary::High, _), Terminator::Branch(test, _))
+            if test.left == last.results[0].into() && test.right == Operand::Byte(0))
+    })
 }
 
 /// A byte is taken to be anything, as the difference in a test of nearness is.

@@ -25,6 +25,9 @@ const PROMOTE: Pass = ("promote", memory::promote::run);
 const NARROW: Pass = ("narrow", narrow::run);
 const THREAD: Pass = ("thread", scalar::thread_all);
 const SINK: Pass = ("sink", scalar::sink::run);
+const SPANS: Pass = ("spans", scalar::spans::run);
+const CHEAPEN: Pass = ("cheapen", whole::cheapen::run);
+const STEPS: Pass = ("steps", loops::steps::run);
 const ROTATE: Pass = ("rotate", loops::rotate::run);
 const UNROLL: Pass = ("unroll", loops::unroll::run);
 const HOIST: Pass = ("hoist", loops::hoist::run);
@@ -35,7 +38,7 @@ const PIPELINE: &[Pass] = &[
     PRUNE, TIDY, INLINE, PRUNE, FORWARD, TIDY, THREAD, FOLD, DEAD_STORES, TIDY, SIGNATURES,
     INLINE, PRUNE, PROMOTE, TIDY, THREAD, ROTATE, TIDY, UNROLL, FORWARD, DELAY_STORES, TIDY,
     FOLD, DEAD_STORES, TIDY, SIGNATURES, NARROW, TIDY, FORWARD, TIDY, THREAD,
-    HOIST, INDUCTION, TIDY, SINK, PRUNE,
+    HOIST, INDUCTION, TIDY, SINK, SPANS, PRUNE, CHEAPEN, TIDY, STEPS,
 ];
 
 /// Improves `module` in place. `observe` is called after each pass, with the pass's name.

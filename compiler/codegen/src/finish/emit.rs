@@ -136,7 +136,9 @@ impl Writer<'_, '_> {
                 let is_turned = Some(yes.0) == next || Some(no.0) != next && no.1 > yes.1;
                 let (condition, taken, other) =
                     if is_turned { (condition.inverse(), no, yes) } else { (condition, yes, no) };
-                if counts_down && condition == Condition::Nz && !live_out.intersects(RegSet::FLAGS)
+                if counts_down
+                    && condition == Condition::Nz
+                    && !live_out.intersects(RegSet::FLAGS - RegSet::CARRY)
                 {
                     self.lines[written - 1] = Instruction::Djnz(self.target(taken.0)).into();
                 } else {

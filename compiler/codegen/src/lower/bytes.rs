@@ -72,7 +72,11 @@ impl Lowering<'_> {
         if let Byte::Constant(number) = byte {
             return Byte::Constant((number as i8 >> 7) as u8);
         }
-        self.push(on_a(lines![Plain::Rla, Instruction::alu(Alu::Sbc, Reg8::A)]), &[byte], &[cell]);
+        self.push(
+            on_a(lines![Instruction::alu(Alu::Add, Reg8::A), Instruction::alu(Alu::Sbc, Reg8::A)]),
+            &[byte],
+            &[cell],
+        );
         Byte::Cell(cell)
     }
 }

@@ -9,6 +9,7 @@ use crate::steps::{Action, Byte, Cell, Spot, Touch, Word, as_number};
 
 /// Up to this many bytes are filled or copied one by one.
 const SHORT_BLOCK: u16 = 4;
+const LONGEST_UNROLLED_COPY: u16 = 32;
 
 impl Lowering<'_> {
     pub(super) fn address_in(&mut self, global: GlobalId, offset: i32) -> Spot {
@@ -165,7 +166,9 @@ impl Lowering<'_> {
         let inputs = [self.address_of(from, 0), self.address_of(to, 0), self.word(count)].concat();
         let registers = [Reg8::L, Reg8::H, Reg8::E, Reg8::D, Reg8::C, Reg8::B];
         let (lines, used) = match as_number(&inputs[4..]) {
-            Some(count @ ..=SHORT_BLOCK) => {
+            Some(count)
+                if count <= SHORT_BLOCK || count <= LONGEST_UNROLLED_COPY && self.is_very_hot() =>
+            {
                 (vec![Instruction::from(Plain::Ldi).into(); count.into()], 4)
             }
             Some(16..) | None if self.is_hot() => {

@@ -179,6 +179,10 @@ impl Lowering<'_> {
         is_hot(self.graph.nodes[self.node].frequency)
     }
 
+    fn is_very_hot(&self) -> bool {
+        is_hot(self.graph.nodes[self.node].frequency / 3.0)
+    }
+
     fn fresh(&mut self) -> [Cell; 2] {
         self.graph.locals += 1;
         Local(self.graph.locals as u32 - 1).cells()

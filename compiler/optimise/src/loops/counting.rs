@@ -9,6 +9,9 @@ use super::preheader;
 use crate::analysis::ranges::{Interval, Range};
 use crate::edit::Writer;
 
+/// The most turns that are guessed for a counter of a byte, and of a word.
+const GUESSED_TURNS: [i64; 2] = [16, 48];
+
 /// The test that keeps a loop going, of something that steps against something that does not.
 pub struct Bottom {
     pub stays: Condition,
@@ -63,6 +66,14 @@ impl Bottom {
         let point = (study.latch, study.tested_at);
         <[_; 2]>::from(self.sides())
             .map(|side| study.reader.known.at(point, side, self.tested.start.ty))
+    }
+
+    pub fn likely_turns(&self, study: &Study, count: Option<&Count>) -> i64 {
+        match count {
+            Some(count) if count.repeats.as_number().is_some() => count.most_turns,
+            _ => (self.ranges(study)[0].tightest().span() / 2)
+                .clamp(1, GUESSED_TURNS[usize::from(self.tested.start.ty == Type::Word)]),
+        }
     }
 
     pub fn count(&self, study: &Study) -> Option<Count> {

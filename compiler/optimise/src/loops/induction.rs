@@ -44,6 +44,8 @@ struct Rewriter<'a> {
     lengths: Table<BlockId, usize>,
     /// By loop, the values that are used outside it.
     escaping: Table<LoopId, Vec<Value>>,
+    /// For the header of each loop that counts.
+    turns: Vec<(BlockId, u16)>,
     /// What stands for a value outside a loop.
     finals: FxHashMap<Value, (LoopId, Operand)>,
 }
@@ -64,10 +66,12 @@ pub fn run(module: &mut Module) {
             lengths: function.blocks.values().map(|block| block.instructions.len()).collect(),
             escaping: escaping(function, &shape, &homes),
             homes,
+            turns: Vec::new(),
             finals: FxHashMap::default(),
         };
         shape.loops.loops.ids().for_each(|inner| rewriter.improve(function, inner));
-        let finals = rewriter.finals;
+        let Rewriter { turns, finals, .. } = rewriter;
+        turns.into_iter().for_each(|(header, turns)| function.blocks[header].turns = Some(turns));
         each_use(function, |at, operand| {
             if let Some(&(inner, last)) = operand.as_value().and_then(|value| finals.get(&value))
                 && !shape.loops.contains(inner, at)
@@ -113,9 +117,7 @@ impl Rewriter<'_> {
     fn improve(&mut self, function: &mut Function, id: LoopId) {
         let (shape, found) = (self.shape, &self.shape.loops.loops[id]);
         let &[latch] = &found.latches[..] else { return };
-        if shape.flow.predecessors[found.header].len() != 2
-            || shape.warm_size(function, &found.blocks) > LARGEST_LOOP
-        {
+        if shape.flow.predecessors[found.header].len() != 2 {
             return;
         }
         // What goes into the result of another loop may be about to vanish with that loop.
@@ -134,11 +136,18 @@ impl Rewriter<'_> {
         let (homes, tested_at) = (&self.homes, self.lengths[latch]);
         let study = Study { function, shape, reader, homes, id, found, latch, tested_at };
         let bottom = Bottom::of(&study);
+        let count = bottom.as_ref().and_then(|bottom| bottom.count(&study));
+        if let Some(bottom) = &bottom {
+            self.turns.push((found.header, bottom.likely_turns(&study, count.as_ref()) as u16));
+        }
+        if shape.warm_size(function, &found.blocks) > LARGEST_LOOP {
+            return;
+        }
         let leaves = |&block: &BlockId| {
             function.blocks[block].terminator.successors().any(|to| !study.is_inside(to))
         };
         let survey = Survey {
-            count: bottom.as_ref().and_then(|bottom| bottom.count(&study)),
+            count,
             has_one_exit: found.blocks.iter().all(|block| *block == latch || !leaves(block)),
             results: self.escaping[id]
                 .iter()

@@ -7,6 +7,7 @@ pub mod hoist;
 pub mod induction;
 mod linear;
 pub mod rotate;
+pub mod steps;
 pub mod unroll;
 mod walk;
 

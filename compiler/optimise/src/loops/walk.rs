@@ -45,6 +45,8 @@ enum Ending {
     CountDown(Count),
     /// When the first walker has made so many steps.
     Arrive(Count),
+    /// When what is tested has become this.
+    Reach(Operand, Linear),
     /// As the condition says, of the first walker after its step and of an index.
     Compare(Bottom, Linear),
 }
@@ -55,6 +57,27 @@ pub struct Plan {
     walkers: Vec<Group>,
     ending: Ending,
     pub frees_counters: bool,
+}
+
+impl Ending {
+    /// For a loop that keeps the counter that it has.
+    fn beside_counter(study: &Study, bottom: &Bottom, count: &Count, has_room: bool) -> Self {
+        let ((tested, limit), Evolution { start, step }) = (bottom.sides(), &bottom.tested);
+        let every_turn: Vec<_> =
+            study.found.blocks.iter().copied().filter(|&id| study.runs_once(id)).collect();
+        let size = |blocks: &[BlockId]| study.shape.warm_size(study.function, blocks);
+        let is_tiny = size(&every_turn) <= TINY_LOOP && size(&study.found.blocks) <= 2 * TINY_LOOP;
+        match step.as_number() {
+            _ if count.most_turns <= 256 && has_room && (is_tiny || limit.as_value().is_some()) => {
+                Self::CountDown(count.clone())
+            }
+            // Words seldom agree in their low bytes, so equality is the quicker test.
+            Some(step @ (1 | -1)) if start.ty == Type::Word => {
+                Self::Reach(tested, start.clone().plus_times(&count.repeats, step))
+            }
+            _ => Self::AsItIs,
+        }
+    }
 }
 
 impl Plan {
@@ -92,16 +115,14 @@ impl Plan {
         }
         groups.retain(|group| may_walk(group) && group.cost >= STEPPING);
         groups.truncate(MOST_WALKERS);
-        let is_tiny =
-            is_innermost && study.shape.warm_size(study.function, &study.found.blocks) <= TINY_LOOP;
-        let has_limit_in_register =
-            survey.bottom.as_ref().is_some_and(|bottom| bottom.sides().1.as_value().is_some());
-        let count = survey.count.clone().filter(|count| count.most_turns <= 256 && is_innermost);
-        let count = count.filter(|_| is_tiny && groups.is_empty() || has_limit_in_register);
+        let ending = survey.bottom.as_ref().zip(survey.count.as_ref());
+        let ending = ending.map(|(bottom, count)| {
+            Ending::beside_counter(study, bottom, count, is_innermost && groups.is_empty())
+        });
         Self {
             seek,
             walkers: groups,
-            ending: count.map_or(ending, Ending::CountDown),
+            ending: ending.unwrap_or(Ending::AsItIs),
             frees_counters: false,
         }
     }
@@ -132,6 +153,10 @@ impl Plan {
                 let distance = writer.binary(Multiply, turns, step);
                 Some(!Condition::equal(next, writer.binary(Add, first, distance)))
             }),
+            Ending::Reach(tested, last) => Some(!Condition::equal(
+                *tested,
+                append(function, site.preheader, |writer| last.write(writer)),
+            )),
             Ending::Compare(bottom, limit) => {
                 let limit = append(function, site.preheader, |writer| {
                     self.walkers[0].address(limit).write(writer)

@@ -4,6 +4,7 @@ pub mod dead;
 mod flow;
 mod simplify;
 pub mod sink;
+pub mod spans;
 mod thread;
 
 use msxc_ir::{Function, Global, GlobalId, Module, Routine, RoutineId, Table};

@@ -168,7 +168,7 @@ fn splice(caller: &mut Function, id: BlockId, position: usize, callee: &Function
         instructions,
         terminator: std::mem::replace(&mut block.terminator, entry),
         terminator_span: std::mem::replace(&mut block.terminator_span, span),
-        cold: false,
+        ..Block::default()
     };
     let rest = caller.blocks.push(rest);
     for &ty in callee.types.values() {

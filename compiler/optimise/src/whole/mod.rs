@@ -1,5 +1,6 @@
 //! The passes that work across functions.
 
+pub mod cheapen;
 pub mod fold;
 pub mod inline;
 pub mod prune;
