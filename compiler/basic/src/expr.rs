@@ -1,0 +1,222 @@
+//! Typed expressions, in which every conversion and every check is written out.
+
+use msxc_decimal::Decimal;
+use msxc_ir::ids;
+
+use crate::fault::Fault;
+use crate::range::Range;
+use crate::runtime::{Gives, System};
+use crate::syntax::ast::Relation;
+
+ids!(ArrayId, BlobId, VariableId);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Constant(Decimal),
+    Literal(Vec<u8>),
+    Variable(VariableId),
+    /// Its argument is the element's index, counted through all dimensions.
+    Element(ArrayId),
+    System(&'static System),
+
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Negate,
+    Abs,
+    Sign,
+    Floor,
+    Fix,
+    /// Rounds to six digits.
+    Single,
+    /// `RND` of a positive number.
+    Random,
+    /// The next `DATA` item as a number.
+    Datum,
+    Compare(Relation),
+    CompareText(Relation),
+    Length,
+
+    // These take integers.
+    Quotient,
+    Remainder,
+    /// Division by a positive power of two, rounded down.
+    FloorQuotient,
+    And,
+    Or,
+    Xor,
+
+    /// Truncates to -32768..=32767, or overflows.
+    ToInteger,
+    /// Truncates to -32768..=65535, or overflows, and gives the same bits as 0..=65535.
+    ToAddress,
+    /// Its first argument if that is at least 0 and under the second; otherwise a fault.
+    Below(Fault),
+    /// Sums and products that checks on their operands keep within 0..=32767.
+    Index,
+    /// The low sixteen bits of a sum of words, as an integer.
+    Wrap,
+
+    Peek,
+    Vpeek,
+    Inp,
+    /// Of the variable or element that is its argument.
+    AddressOf,
+
+    /// Numbers are passed as words, unless wrapped in one of the next three.
+    Call(&'static str, Gives),
+    ByAddress,
+    Descriptor,
+    /// A string as an address and a length.
+    Bytes,
+
+    // These have no value.
+    Poke,
+    Vpoke,
+    Out,
+    /// Makes room for as many elements as its argument says.
+    Allocate(ArrayId),
+    Erase(ArrayId),
+    /// Copies a file to the address that is its argument.
+    Load { blob: BlobId, to_video: bool },
+    /// Makes `READ` go on from a line.
+    Restore(u16),
+    /// Leaves the memory from an address up to the program.
+    Reserve,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    /// Filled in by inference.
+    pub range: Range,
+}
+
+impl Op {
+    pub fn of<const N: usize>(self, args: [Expr; N]) -> Expr {
+        Expr { op: self, args: args.into(), range: Range::ANY }
+    }
+}
+
+impl From<Decimal> for Expr {
+    fn from(value: Decimal) -> Self {
+        Self { range: Range::of(value), ..Op::Constant(value).of([]) }
+    }
+}
+
+impl From<i32> for Expr {
+    fn from(value: i32) -> Self {
+        Decimal::from(value).into()
+    }
+}
+
+impl From<VariableId> for Expr {
+    fn from(variable: VariableId) -> Self {
+        Op::Variable(variable).of([])
+    }
+}
+
+impl From<&'static System> for Expr {
+    fn from(system: &'static System) -> Self {
+        Op::System(system).of([])
+    }
+}
+
+pub fn call<const N: usize>(routine: &'static str, gives: Gives, args: [Expr; N]) -> Expr {
+    Op::Call(routine, gives).of(args)
+}
+
+impl Expr {
+    pub fn is(self, relation: Relation, other: impl Into<Self>) -> Self {
+        Op::Compare(relation).of([self, other.into()])
+    }
+
+    pub fn plus(self, other: impl Into<Self>) -> Self {
+        Op::Add.of([self, other.into()])
+    }
+
+    pub fn below(self, limit: i32) -> Self {
+        Op::Below(Fault::IllegalFunctionCall).of([self, limit.into()])
+    }
+
+    pub fn by_address(self) -> Self {
+        Op::ByAddress.of([self])
+    }
+
+    pub fn descriptor(self) -> Self {
+        Op::Descriptor.of([self])
+    }
+
+    pub fn bytes(self) -> Self {
+        Op::Bytes.of([self])
+    }
+
+    pub fn constant(&self) -> Option<Decimal> {
+        match self.op {
+            Op::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn variable(&self) -> Option<VariableId> {
+        match self.op {
+            Op::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Itself and everything inside it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.args.iter().rev());
+            Some(next)
+        })
+    }
+
+    /// Whether the two are written alike, whatever is known about their values.
+    pub fn same(&self, other: &Self) -> bool {
+        self.parts().map(|part| &part.op).eq(other.parts().map(|part| &part.op))
+    }
+
+    /// Whether this operation alone changes something.
+    pub fn acts(&self) -> bool {
+        match self.op {
+            Op::Call(routine, _) => !crate::runtime::only_reads(routine),
+            Op::Random | Op::Datum | Op::Inp | Op::Poke | Op::Vpoke | Op::Out => true,
+            Op::Allocate(_) | Op::Erase(_) | Op::Load { .. } | Op::Restore(_) | Op::Reserve => true,
+            _ => false,
+        }
+    }
+
+    /// Whether this operation alone can stop the program, going by its arguments' ranges.
+    pub fn may_fail(&self) -> bool {
+        let is_huge = self.range.is_empty() || self.range.abs().high > 1e60;
+        match self.op {
+            Op::Add | Op::Subtract | Op::Multiply | Op::Single => is_huge,
+            Op::Power => !self.range.whole,
+            Op::Divide => is_huge || self.args[1].range.contains(0),
+            Op::Quotient | Op::Remainder => self.args[1].range.contains(0),
+            Op::ToInteger => !self.args[0].range.stepped(f64::trunc).is_integer(),
+            Op::ToAddress => !self.args[0].range.stepped(f64::trunc).within(Range::ADDRESS),
+            Op::Below(_) => self.args[0].range.low < 0.0 || self.args[0].range.high >= self.args[1].range.low,
+            Op::Call(routine, _) => crate::runtime::may_fail(routine, &self.args),
+            Op::Datum | Op::Allocate(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether evaluating it twice is the same as once.
+    pub fn is_repeatable(&self) -> bool {
+        !self.parts().any(Self::acts)
+    }
+
+    /// Whether evaluating it is the same as not doing so.
+    pub fn is_harmless(&self) -> bool {
+        !self.parts().any(|part| part.acts() || part.may_fail())
+    }
+}
