@@ -1,26 +1,19 @@
 //! Hands a listing to its front end.
 
+use msxc_basic::Listing;
+pub use msxc_basic::Speed;
 use msxc_ir::{Module, Routines};
-use msxc_source::{Diagnostic, Diagnostics, Sources, Span};
+use msxc_source::{Diagnostics, Sources};
 
 use crate::Input;
 
-/// How fast a listing plays, against the interpreter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speed {
-    Interpreter,
-    Double,
-    Quadruple,
-    Max,
-}
-
 pub fn translate(
-    _: &Input,
-    _: Option<Speed>,
-    _: &Routines,
-    _: &mut Sources,
+    input: &Input,
+    speed: Option<Speed>,
+    routines: &Routines,
+    sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
-    diagnostics.push(Diagnostic::error(Span::NONE, "this build has no front end for listings"));
-    None
+    let Input { name, bytes, files, .. } = *input;
+    msxc_basic::compile(&Listing { name, bytes, files, speed }, routines, sources, diagnostics)
 }

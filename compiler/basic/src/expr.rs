@@ -54,6 +54,8 @@ pub enum Op {
     ToAddress,
     /// Its first argument if that is at least 0 and under the second; otherwise a fault.
     Below(Fault),
+    /// Its argument if that is an integer in the range; otherwise the node falls back.
+    Guess(Range),
     /// Sums and products that checks on their operands keep within 0..=32767.
     Index,
     /// The low sixteen bits of a sum of words, as an integer.
@@ -93,11 +95,13 @@ pub struct Expr {
     pub args: Vec<Expr>,
     /// Filled in by inference.
     pub range: Range,
+    /// Of a variable or element that can hold any number: it is known to hold the small form.
+    pub is_small: bool,
 }
 
 impl Op {
     pub fn of<const N: usize>(self, args: [Expr; N]) -> Expr {
-        Expr { op: self, args: args.into(), range: Range::ANY }
+        Expr { op: self, args: args.into(), range: Range::ANY, is_small: false }
     }
 }
 
@@ -198,16 +202,37 @@ impl Expr {
         let is_huge = self.range.is_empty() || self.range.abs().high > 1e60;
         match self.op {
             Op::Add | Op::Subtract | Op::Multiply | Op::Single => is_huge,
-            Op::Power => !self.range.whole,
+            Op::Power => is_huge || !self.range.whole,
             Op::Divide => is_huge || self.args[1].range.contains(0),
             Op::Quotient | Op::Remainder => self.args[1].range.contains(0),
             Op::ToInteger => !self.args[0].range.stepped(f64::trunc).is_integer(),
-            Op::ToAddress => !self.args[0].range.stepped(f64::trunc).within(Range::ADDRESS),
+            Op::ToAddress => !self.args[0].range.stepped(f64::ceil).within(Range::ADDRESS),
             Op::Below(_) => self.args[0].range.low < 0.0 || self.args[0].range.high >= self.args[1].range.low,
             Op::Call(routine, _) => crate::runtime::may_fail(routine, &self.args),
-            Op::Datum | Op::Allocate(_) => true,
+            Op::Datum | Op::Allocate(_) | Op::Guess(_) => true,
             _ => false,
         }
+    }
+
+    /// Whether its low sixteen bits can be had from those of words.
+    pub fn is_modular(&self) -> bool {
+        self.range.is_word() || self.is_sum_of_words()
+    }
+
+    pub fn is_sum_of_words(&self) -> bool {
+        matches!(self.op, Op::Add | Op::Subtract | Op::Multiply | Op::Negate)
+            && self.args.iter().all(Self::is_modular)
+    }
+
+    /// Whether it is a word, whatever the sums on the way to it come to.
+    pub fn is_word_arithmetic(&self) -> bool {
+        self.range.is_word() && self.is_sum_of_words()
+    }
+
+    /// Whether it is one operation on integers, whose overflow the Z80 can detect.
+    pub fn is_checkable(&self) -> bool {
+        matches!(self.op, Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Quotient)
+            && self.args.iter().all(|argument| argument.range.is_integer())
     }
 
     /// Whether evaluating it twice is the same as once.

@@ -34,10 +34,6 @@ pub enum Action {
     Dispatch,
     /// Zeroes every variable.
     Clear,
-    /// Takes the first next node if the variable is in the range, else the second.
-    Guard(VariableId, Range),
-    /// Takes the first next node if the array's mirror holds all its elements, else the second.
-    GuardMirror(ArrayId),
     /// Ends the function that fetches variables for `PLAY` and `DRAW`.
     Leave,
 }
@@ -62,6 +58,13 @@ impl Action {
 
     pub fn calls(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.parts().any(|part| matches!(part.op, Op::Call(routine, _) if is_wanted(routine)))
+    }
+
+    pub fn callee(&self) -> Option<SubroutineId> {
+        match self {
+            Self::Gosub { callee, .. } => Some(*callee),
+            _ => None,
+        }
     }
 
     /// The variable that it sets.
@@ -90,8 +93,13 @@ pub struct Node {
     pub keeps_strings: bool,
     /// Set on the copy of a node that runs on a guess: the original, to run if the guess fails.
     pub fallback: Option<NodeId>,
-    /// The target's old value is an integer, so only its word needs changing.
-    pub overwrites_integer: bool,
+}
+
+impl Node {
+    /// A further node of the same statement.
+    pub fn companion(&self, action: Action, next: Vec<NodeId>) -> Self {
+        Self { action, next, cost: 0, felt: false, ..*self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -102,43 +110,34 @@ pub struct Variable {
     pub pinned: bool,
     /// Everything that it ever holds.
     pub range: Range,
-    /// What the copies of hot loops take it to stay within.
-    pub guess: Option<Range>,
+    /// `CLEAR` leaves it alone.
+    pub lasting: bool,
 }
 
 impl Variable {
     pub fn new(name: String, kind: Kind) -> Self {
-        Self { name, kind, pinned: false, range: Range::ZERO, guess: None }
-    }
-
-    pub fn declared_range(&self) -> Range {
-        if self.kind == Kind::Integer { Range::INTEGER } else { Range::ANY }
+        let range = if kind == Kind::Integer { Range::INTEGER } else { Range::ANY };
+        Self { name, kind, pinned: false, range, lasting: false }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Array {
-    /// Its elements, taken together. If they have a guess, the array has a mirror.
+    /// Its elements, taken together.
     pub elements: Variable,
     /// How many elements it may have.
     pub length: Range,
-}
-
-/// An array whose size is only known to be at most this many elements gets them all.
-const LARGEST_ROUNDED_UP: f64 = 128.0;
-
-impl Array {
-    /// Its length in static memory, unless it is made on the heap.
-    pub fn fixed_length(&self) -> Option<u32> {
-        let is_known = self.length.low >= self.length.high && self.length.high <= 32767.0;
-        (is_known || self.length.high <= LARGEST_ROUNDED_UP).then_some(self.length.high.max(1.0) as u32)
-    }
+    /// Some `DIM` or `ERASE` names it, so it is made as the program runs.
+    pub is_declared: bool,
+    /// It has a mirror of words, and this tells whether some element has not fitted there.
+    pub escaped: Option<VariableId>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Subroutine {
     pub entry: NodeId,
     pub name: String,
+    pub serves_traps: bool,
 }
 
 #[derive(Clone, Default)]
@@ -165,20 +164,34 @@ impl Graph {
 
     /// The nodes that may run next, in a subroutine or a handler too.
     pub fn leads_to(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> {
-        let node = &self.nodes[id];
-        let callee = match node.action {
-            Action::Gosub { callee, .. } => Some(self.subroutines[callee].entry),
-            _ => None,
-        };
-        callee.into_iter().chain(node.next.iter().copied()).chain(self.asides(id))
+        let callee = self.nodes[id].action.callee().map(|callee| self.subroutines[callee].entry);
+        callee.into_iter().chain(self.successors(id)).chain(self.asides(id))
+    }
+
+    /// The nodes that may run next in the same subroutine.
+    pub fn successors(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> {
+        self.nodes[id].next.iter().copied().chain(self.nodes[id].fallback)
+    }
+
+    /// The reverse of `successors`, among `nodes`.
+    pub fn predecessors(&self, nodes: &[NodeId]) -> Table<NodeId, Vec<NodeId>> {
+        let mut predecessors = Table::<NodeId, Vec<_>>::filled(Vec::new(), self.nodes.len());
+        for &id in nodes {
+            self.successors(id).for_each(|next| predecessors[next].push(id));
+        }
+        predecessors
     }
 
     /// The nodes that the runtime may enter from the middle of this one.
     pub fn asides(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        let node = &self.nodes[id];
-        let scans = |routine: &str| matches!(routine, "basic_draw" | "play_voice" | "play_start");
-        let fetch = self.macro_fetch.filter(|_| node.action.calls(scans));
-        self.recovery.filter(|_| node.caught).into_iter().chain(fetch)
+        self.recovery.filter(|_| self.nodes[id].caught).into_iter().chain(self.fetch_from(id))
+    }
+
+    pub fn fetch_from(&self, id: NodeId) -> Option<NodeId> {
+        let Action::Do(Expr { op: Op::Call(routine, _), .. }) = self.nodes[id].action else {
+            return None;
+        };
+        self.macro_fetch.filter(|_| matches!(routine, "basic_draw" | "play_voice" | "play_start"))
     }
 
     /// Every node that can run, each before those that it leads to, loops aside.
@@ -191,10 +204,27 @@ impl Graph {
 
     /// The nodes that `entries` lead to without entering a subroutine, in the same kind of order.
     pub fn body(&self, entries: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
-        let next = |id: NodeId| self.nodes[id].next.iter().rev().copied();
+        self.walk(entries, |_| true)
+    }
+
+    /// The same, through allowed nodes only.
+    pub fn walk(
+        &self,
+        entries: impl IntoIterator<Item = NodeId>,
+        is_allowed: impl Fn(NodeId) -> bool,
+    ) -> Vec<NodeId> {
+        let next = |id: NodeId| self.successors(id).rev().filter(|&next| is_allowed(next));
+        let entries = entries.into_iter().filter(|&entry| is_allowed(entry));
         let mut order = msxc_ir::flow::postorder(self.nodes.len(), entries, next);
         order.reverse();
         order
+    }
+
+    /// Makes a node start with another action, and moves its own to a new node.
+    pub fn insert_before(&mut self, id: NodeId, action: Action) {
+        let old = self.nodes[id].clone();
+        let moved = self.nodes.push(old);
+        self.nodes[id] = Node { fallback: None, ..self.nodes[id].companion(action, vec![moved]) };
     }
 
     /// Routes every edge around the nodes that do nothing and take no time.

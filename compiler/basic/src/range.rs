@@ -1,6 +1,9 @@
 //! What is known about a number.
 
 use msxc_decimal::Decimal;
+use msxc_ir::Type;
+
+use crate::syntax::ast::Relation;
 
 /// Whole numbers under this have all their digits, so arithmetic on them is exact.
 const EXACT: f64 = 1e14;
@@ -27,6 +30,8 @@ impl Range {
     pub const NATURAL: Self = Self::whole(0, 32767);
     pub const UNSIGNED: Self = Self::whole(0, 65535);
     pub const ADDRESS: Self = Self::whole(-32768, 65535);
+    pub const SIX_DIGITS: Self = Self::whole(-999_999, 999_999);
+    pub const RANDOM: Self = Self::real(0.0, 0.999_999_999_999_991);
 
     pub const fn whole(low: i32, high: i32) -> Self {
         Self { low: low as f64, high: high as f64, whole: true }
@@ -68,6 +73,11 @@ impl Range {
         self.is_integer() || self.within(Self::UNSIGNED)
     }
 
+    /// The narrowest type that tells a word's members apart.
+    pub fn ty(self) -> Type {
+        if self.within(Self::BYTE) || self.within(Self::SIGNED_BYTE) { Type::Byte } else { Type::Word }
+    }
+
     pub fn is_exact(self) -> bool {
         self.whole && -EXACT < self.low && self.high < EXACT
     }
@@ -95,6 +105,29 @@ impl Range {
     pub fn without(self, value: i32) -> Self {
         let trim = |bound: f64| f64::from(u8::from(self.whole && bound == f64::from(value)));
         self.between(self.low + trim(self.low), self.high - trim(self.high))
+    }
+
+    /// Its members that stand in a relation to some member of `other`.
+    pub fn related(self, relation: Relation, other: Self) -> Self {
+        let below = self.between(f64::NEG_INFINITY, other.high.next_down());
+        let above = self.between(other.low.next_up(), f64::INFINITY);
+        let parts = [(relation.less, below), (relation.equal, self.meet(other)), (relation.greater, above)];
+        parts.into_iter().filter(|part| part.0).map(|part| part.1).fold(Self::EMPTY, Self::join)
+    }
+
+    /// Covers every number whose whole part is a member.
+    pub fn before_truncation(self) -> Self {
+        Self::real((self.low - 1.0).next_up(), (self.high + 1.0).next_down())
+    }
+
+    /// The addresses that its members stand for. A fraction over 32767 counts from the top.
+    pub fn as_address(self) -> Self {
+        let high = if self.high >= 32768.0 { self.high.ceil() } else { self.high };
+        match (Self { high, ..self }).stepped(f64::trunc).meet(Self::ADDRESS) {
+            range if range.is_empty() || range.low >= 0.0 && high < 65536.0 => range,
+            range if range.high < 0.0 => range.plus(Self::whole(65536, 65536)),
+            _ => Self::UNSIGNED,
+        }
     }
 
     /// Widened by a relative error.

@@ -52,11 +52,10 @@ pub const CURSOR_COLUMN: &System = &byte("cursor_column");
 pub const CURSOR_ROW: &System = &byte("cursor_row");
 pub const GRAPHICS_X: &System = &word("graphics_x", Range::INTEGER);
 pub const GRAPHICS_Y: &System = &word("graphics_y", Range::INTEGER);
-pub const ERROR_CODE: &System = &byte("error_code");
+pub const ERROR_CODE: &System = &byte("basic_error_code");
 pub const ERROR_LINE: &System = &word("error_line", Range::UNSIGNED);
 pub const ERROR_TARGET: &System = &byte("error_target");
 pub const ERROR_ACTIVE: &System = &byte("error_active");
-pub const DATA_NEXT: &System = &word("data_next", Range::UNSIGNED);
 
 /// The routines that a listing cannot tell were called, but for their result or error.
 pub fn only_reads(routine: &str) -> bool {
@@ -66,7 +65,7 @@ pub fn only_reads(routine: &str) -> bool {
         "number_sin", "number_cos", "number_tan", "number_atn", "number_log", "number_exp",
         "string_concat", "string_left", "string_right", "string_mid", "string_chr", "string_repeat",
         "string_from_bytes", "string_hex", "string_oct", "string_bin", "string_asc", "string_value",
-        "string_find",
+        "string_find", "number_atn_ratio",
     ];
     READERS.contains(&routine)
 }
@@ -91,5 +90,5 @@ const NEVER_FAIL: &[&str] = &[
     "basic_screen_2", "basic_screen_3", "key_click", "graphics_move", "basic_point", "beep",
     "trap_handler", "trap_on", "trap_off", "trap_stop", "basic_end", "error_give_up", "heap_free",
     "number_sin", "number_cos", "number_atn", "number_rnd", "random_below", "loop_pop", "loop_drop",
-    "macro_wanted", "macro_give_number", "macro_give_string",
+    "random_between", "print_string", "print_number", "print_integer", "pace_wait", "pace_charge", "macro_wanted", "macro_give_number", "macro_give_string",
 ];

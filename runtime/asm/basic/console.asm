@@ -135,15 +135,42 @@ routine console_scroll clobbers(af, bc, de, hl)
         ld l,1
 ; Removes row l, moving up those below it.
 entry console_delete_row in(l) clobbers(af, bc, de, hl)
-.next:  call console_last_row
-        dec a
-        cp l
+        call console_last_row
+        sub l
         jr c,console_erase_row
-        ld h,l
+        jr z,console_erase_row
+        ld c,a
+        ld b,0
+        add a,l
+        push af
+        push bc
+        call row_ending
+        push hl
+        ld h,d
+        ld l,e
         inc l
-        call console_copy_row
-        jr .next
-
+        ldir
+        pop hl
+        ld h,1
+        call console_address
+        pop bc
+.next:  push bc
+        push hl
+        ld de,32
+        call row_transfer
+        jr z,.below
+        ld e,40
+.below: pop hl
+        ex de,hl
+        add hl,de
+        push hl
+        call row_copy
+        pop hl
+        pop bc
+        dec c
+        jr nz,.next
+        pop af
+        ld l,a
 entry console_erase_row in(l) clobbers(af, b, de, h)
         ld h,1
 ; Erases from place hl to the end of its row, which then ends a line.
@@ -165,29 +192,15 @@ entry console_erase_rest in(hl) clobbers(af, b, de)
         djnz .space
         ret
 
-; Copies row l to row h, with its ending.
-routine console_copy_row in(hl) clobbers(af, bc, de)
-        push hl
-        call row_ending
-        ld a,(de)
-        ld c,a
-        push hl
-        ld l,h
-        call row_ending
-        ld a,c
-        ld (de),a
-        ex (sp),hl
-        call .start
-        call row_read
-        pop hl
-        call .start
-        call row_write
-        pop hl
-        ret
-.start: ld h,1
+; Copies a row's width of VRAM from hl to de.
+routine row_copy in(hl, de) clobbers(af, bc, de, hl)
         ld a,(console_width)
         ld b,a
-        jp console_address
+        push bc
+        call row_read
+        pop bc
+        ex de,hl
+        jp row_write
 
 ; Reads b bytes of VRAM at hl into `row_buffer`.
 routine row_read in(hl, b) clobbers(af, bc, hl)

@@ -236,10 +236,22 @@ routine console_insert_row in(l) clobbers(af, bc, de, hl)
 .next:  ld a,c
         cp l
         jp nc,console_erase_row
-        ld h,l
-        dec l
         push bc
-        call console_copy_row
+        dec l
+        push hl
+        call row_ending
+        ld a,(de)
+        inc e
+        ld (de),a
+        ld h,1
+        push hl
+        inc l
+        call console_address
+        ex (sp),hl
+        call console_address
+        pop de
+        call row_copy
+        pop hl
         pop bc
         jr .next
 

@@ -152,20 +152,22 @@ routine data_characters in(a, hl) out(hl, b) clobbers(af, c) novideo
 routine data_integer out(hl) novideo
         call data_word
         ret c
-        hooks data_integer
-        jp data_mismatch
-
-hook data_integer when data_text
+        if data_has_text
         cp datum_words
-        jr nc,.words
+        jp nc,data_mismatch
         call data_numeral
         jp number_to_integer
-.words:
+        else
+        jp data_mismatch
+        endif
 
 routine data_number out(hl) novideo
         call data_word
         jp c,number_from_integer
-        hooks data_number
+        if data_has_text
+        cp datum_words
+        jp c,data_numeral
+        endif
         cp datum_decimal
         jp nz,data_mismatch
         push hl
@@ -174,10 +176,6 @@ routine data_number out(hl) novideo
         call data_close
         pop hl
         jp number_load
-
-hook data_number when data_text
-        cp datum_words
-        jp c,data_numeral
 
 routine data_numeral in(a, hl) out(hl) novideo
         call data_characters

@@ -66,6 +66,23 @@ routine memory_poke in(hl, a) clobbers() novideo
         ld (hl),a
         ret
 
+; INP and OUT, where the port may be the VDP's.
+routine port_read in(c) out(a) clobbers(f)
+        in a,(c)
+        ret
+
+routine port_write in(c, a) clobbers()
+        out (c),a
+        ret
+
+; BLOAD ,S: sends bc bytes of the file that far_seek found to VRAM at hl.
+routine file_to_video in(hl, bc) clobbers(af, bc, de, hl)
+        ld a,h
+        and 3Fh
+        ld h,a
+        call vram_seek_write
+        jp far_send
+
 ; Replaces in de a BIOS entry that C-BIOS lacks, or that must reach this runtime's own state.
 routine usr_target in(de) out(de) clobbers(af, c, hl) novideo
         ld a,d

@@ -343,3 +343,13 @@ routine number_int_divide in(hl, de) out(hl) novideo
         pop hl
         call number_divide
         jp number_int
+
+; hl \ de as a number, since -32768 \ -1 is no word. de is not 0.
+routine integer_quotient in(hl, de) out(hl) novideo
+        ld a,h
+        xor d
+        push af
+        call divide_signed_16
+        pop af
+        jp m,number_from_integer
+        jp number_from_unsigned

@@ -284,3 +284,32 @@ decimal_from_size:
         djnz .pair
         pop hl
         ret
+
+; An array may have a mirror of words, which holds the values of its small elements.
+; Brings the element hl up to date with its word de.
+routine number_load_mirrored in(hl, de) out(hl) clobbers(af) novideo
+        ld a,(hl)
+        or a
+        ret nz
+        inc hl
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        dec hl
+        dec hl
+        ret
+
+; Stores the number hl in the element de, of bc bytes. Gives its word, or cf if it has none.
+routine number_store_mirrored in(hl, de, bc) out(hl, cf) novideo
+        push de
+        push bc
+        ldir
+        pop bc
+        or a
+        sbc hl,bc
+        call number_as_small
+        pop de
+        ret c
+        xor a
+        ld (de),a
+        ret

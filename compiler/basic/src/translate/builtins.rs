@@ -108,13 +108,17 @@ impl Translator<'_> {
             Op::Element(array) => &mut self.graph.arrays[array].elements,
             _ => &mut self.graph.variables[target.variable().ok_or(Fault::Syntax)?],
         };
-        (variable.pinned, variable.range) = (true, variable.declared_range());
+        variable.pinned = true;
         Ok(integer(Op::AddressOf.of([target])))
     }
 
     /// Whether a `DEF USR` has run, and its address.
     fn usr_variables(&mut self, index: u8) -> [VariableId; 2] {
-        ["defined", "address"].map(|what| self.named(format!("USR{index} {what}"), Kind::Double))
+        ["defined", "address"].map(|what| {
+            let variable = self.named(format!("USR{index} {what}"), Kind::Double);
+            self.graph.variables[variable].lasting = true;
+            variable
+        })
     }
 
     pub(super) fn define_usr(&mut self, index: u8, address: &ast::Expr) -> Attempt {
@@ -149,7 +153,7 @@ fn mathematical(keyword: K, Typed { expr, kind }: Typed) -> Attempt<Typed> {
         K::Fix => return Ok(Typed { expr: Op::Fix.of([expr]), kind }),
         K::Csng => return Ok(Typed { expr: Op::Single.of([expr]), kind: Kind::Single }),
         K::Cdbl => return Ok(double(expr)),
-        K::Rnd => ("number_rnd", crate::infer::RANDOM),
+        K::Rnd => ("number_rnd", Range::RANDOM),
         K::Sqr => ("number_sqr", Range::real(0.0, 4e31)),
         K::Sin => ("number_sin", Range::real(-1.0, 1.0).blurred(1e-11)),
         K::Cos => ("number_cos", Range::real(-1.0, 1.0).blurred(1e-11)),

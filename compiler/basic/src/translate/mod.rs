@@ -68,11 +68,10 @@ pub fn translate(
     // Site `n` starts at node `n`.
     let nodes = Table::filled(Node::default(), flow.sites.len());
     let subroutines = flow.subroutines.values().map(|subroutine| {
-        let name = match &flow.steps.all[flow.sites[subroutine.entry].step] {
-            Step { task: Task::Dispatch, .. } => "traps".into(),
-            step => format!("gosub_{}", step.line),
-        };
-        Subroutine { entry: NodeId(subroutine.entry.0), name }
+        let step = &flow.steps.all[flow.sites[subroutine.entry].step];
+        let serves_traps = matches!(step.task, Task::Dispatch);
+        let name = if serves_traps { "traps".into() } else { format!("gosub_{}", step.line) };
+        Subroutine { entry: NodeId(subroutine.entry.0), name, serves_traps }
     });
     let mut translator = Translator {
         flow,

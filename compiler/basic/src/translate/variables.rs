@@ -45,7 +45,8 @@ impl Translator<'_> {
     pub(super) fn keep(&mut self, purpose: &str, value: Typed) -> Typed {
         self.temporaries += 1;
         let name = format!("{purpose} {}{}", self.temporaries, value.kind.suffix());
-        let variable = self.named(name, value.kind);
+        // Integer arithmetic can overflow into decimal.
+        let variable = self.named(name, value.kind.max(Kind::Double));
         self.set(variable, value.expr);
         Typed { expr: variable.into(), kind: value.kind }
     }
@@ -89,7 +90,8 @@ impl Translator<'_> {
             return array;
         }
         let elements = Variable::new(format!("{name}({})", ",".repeat(rank - 1)), kind_of(name));
-        let array = self.graph.arrays.push(Array { elements, length: Range::EMPTY });
+        let is_declared = self.flow.steps.declared_arrays.contains(&name.letters);
+        let array = self.graph.arrays.push(Array { elements, length: Range::EMPTY, is_declared, escaped: None });
         self.arrays.push((name, rank, array));
         array
     }
@@ -106,8 +108,7 @@ impl Translator<'_> {
 
     /// The array's extents, once it has been given the default ones if it had none.
     fn extents_in_use(&mut self, name: Name, rank: usize, array: ArrayId) -> Attempt<Vec<Expr>> {
-        let is_declared = self.flow.steps.declared_arrays.contains(&name.letters);
-        if !is_declared {
+        if !self.graph.arrays[array].is_declared {
             let length = DEFAULT_EXTENT.checked_pow(rank as u32).filter(|&n| n <= MOST_ELEMENTS);
             let length = length.ok_or(Fault::OutOfMemory)?;
             self.graph.arrays[array].length = Range::whole(length, length);

@@ -1,0 +1,135 @@
+//! Quicker ways to the same results.
+
+use msxc_decimal::Decimal;
+
+use crate::expr::{Expr, Op, call};
+use crate::range::Range;
+use crate::runtime::Gives;
+use crate::syntax::ast::Relation;
+
+/// Folding `STRING$` past this length would cost more ROM than it saves.
+const LONGEST_REPEAT: usize = 32;
+
+/// The caller gives the result its range.
+pub fn rewritten(expr: &Expr) -> Option<Expr> {
+    match (&expr.op, &expr.args[..]) {
+        (Op::Floor, [inner]) => whole_part(inner, true),
+        (Op::Fix, [inner]) => whole_part(inner, false),
+        (Op::ToInteger | Op::ToAddress, [inner]) if inner.range.low >= 0.0 || expr.op == Op::ToInteger => {
+            let range = inner.range.stepped(f64::trunc);
+            let is_safe = expr.op == Op::ToInteger || range.is_integer();
+            let whole = whole_part(inner, false).filter(|_| is_safe)?;
+            Some(expr.op.clone().of([Expr { range, ..whole }]))
+        }
+        (Op::Divide, [a, b]) if !a.range.whole => {
+            Some(Op::Multiply.of([a.clone(), b.constant()?.exact_reciprocal()?.into()]))
+        }
+        (Op::Power, [a, b]) if b.range.constant() == Some(2) && b.is_harmless() => {
+            a.variable().map(|_| Op::Multiply.of([a.clone(), a.clone()]))
+        }
+        (&Op::CompareText(relation), [a, b]) => compare_text(relation, a, b),
+        (Op::Length, [text]) => Some((literal(text)?.len() as i32).into()),
+        (&Op::Call(routine, gives), arguments) => {
+            folded_text(routine, arguments).or_else(|| better_call(routine, gives, arguments))
+        }
+        _ => None,
+    }
+}
+
+/// `inner` without its fraction, which goes downwards if `floors`, and otherwise towards zero.
+fn whole_part(inner: &Expr, floors: bool) -> Option<Expr> {
+    let is_natural = |expr: &Expr| expr.range.within(Range::NATURAL);
+    let scale = |product: &Expr| match (&product.op, &product.args[..]) {
+        (Op::Multiply, [Expr { op: Op::Random, .. }, n]) if is_natural(n) && n.is_harmless() => Some(n.clone()),
+        (Op::Multiply, [n, Expr { op: Op::Random, .. }]) if is_natural(n) => Some(n.clone()),
+        _ => None,
+    };
+    let natural = Gives::Integer(Range::NATURAL);
+    match (&inner.op, &inner.args[..]) {
+        (Op::Divide, [a, b]) => quotient(a, b, floors),
+        (Op::Multiply, [a, b]) => match scale(inner) {
+            Some(n) => Some(call("random_below", natural, [n])),
+            None => {
+                let factor = b.constant()?;
+                let divisor = Decimal::ONE.divide(factor).ok()?;
+                let is_exact = divisor.exact_reciprocal() == Some(factor);
+                quotient(a, &divisor.into(), floors).filter(|_| is_exact)
+            }
+        },
+        (Op::Add, [a, b]) if inner.range.high < 32767.0 => {
+            let (n, base) = scale(a).map(|n| (n, b)).or_else(|| Some((scale(b)?, a)))?;
+            (is_natural(base) && base.is_harmless() && n.is_harmless())
+                .then(|| call("random_between", natural, [n, base.clone()]))
+        }
+        _ => None,
+    }
+}
+
+/// A quotient of integers is never so near a whole number that its last digits matter.
+fn quotient(a: &Expr, b: &Expr, floors: bool) -> Option<Expr> {
+    let is_power = b.range.constant().is_some_and(|n| n > 0 && n.count_ones() == 1);
+    let is_unsigned = |expr: &Expr| expr.range.within(Range::UNSIGNED);
+    let are_integers = a.range.is_integer() && b.range.is_integer();
+    let op = match floors {
+        _ if is_unsigned(a) && is_unsigned(b) => Op::Quotient,
+        false if are_integers => Op::Quotient,
+        true if are_integers && is_power => Op::FloorQuotient,
+        _ => return None,
+    };
+    Some(op.of([a.clone(), b.clone()]))
+}
+
+fn literal(expr: &Expr) -> Option<&[u8]> {
+    match &expr.op {
+        Op::Literal(text) => Some(text),
+        Op::Descriptor => literal(&expr.args[0]),
+        _ => None,
+    }
+}
+
+fn byte(op: Op, arguments: impl Into<Vec<Expr>>) -> Expr {
+    Expr { args: arguments.into(), range: Range::BYTE, ..op.of([]) }
+}
+
+fn compare_text(relation: Relation, a: &Expr, b: &Expr) -> Option<Expr> {
+    literal(b).filter(|text| text.is_empty())?;
+    Some(byte(Op::Length, [a.clone()]).is(relation, 0))
+}
+
+fn folded_text(routine: &str, arguments: &[Expr]) -> Option<Expr> {
+    let number = |index: usize| u8::try_from(arguments[index].constant()?.as_i16()?).ok();
+    let text = match routine {
+        "string_chr" => vec![number(0)?],
+        "string_repeat" => {
+            Some(vec![number(0)?; number(1)?.into()]).filter(|text| text.len() <= LONGEST_REPEAT)?
+        }
+        "string_concat" => [literal(&arguments[0])?, literal(&arguments[1])?].concat(),
+        "string_asc" => return Some(i32::from(*literal(&arguments[0])?.first()?).into()),
+        _ => return None,
+    };
+    (text.len() <= u8::MAX.into()).then(|| Op::Literal(text).of([]))
+}
+
+fn better_call(routine: &str, gives: Gives, arguments: &[Expr]) -> Option<Expr> {
+    let first = arguments.first()?;
+    let inner = first.args.first().filter(|_| matches!(first.op, Op::ByAddress | Op::Descriptor));
+    let integer = || inner.filter(|number| number.range.is_integer()).cloned();
+    Some(match (routine, inner.map(|inner| (&inner.op, &inner.args[..]))) {
+        ("print_number", _) => call("print_integer", gives, [integer()?]),
+        ("number_text", _) => call("integer_text", gives, [integer()?]),
+        ("number_rnd", _) if inner.is_some_and(|n| n.range.low > 0.0 && n.is_harmless()) => {
+            Op::Random.of([])
+        }
+        ("number_atn", Some((Op::Divide, [a, b]))) if !a.range.whole || !b.range.whole => {
+            call("number_atn_ratio", gives, [a.clone().by_address(), b.clone().by_address()])
+        }
+        ("print_string", Some((Op::Call("string_chr", _), [code]))) => {
+            call("print_char", gives, [code.clone()])
+        }
+        ("basic_screen", _) => {
+            let modes = ["basic_screen_0", "basic_screen_1", "basic_screen_2", "basic_screen_3"];
+            call(modes.get(usize::try_from(first.constant()?.as_i16()?).ok()?)?, gives, [])
+        }
+        _ => return None,
+    })
+}

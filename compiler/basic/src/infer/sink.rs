@@ -1,0 +1,2 @@
+use crate::graph::Graph;
+pub fn run(_: &mut Graph) {}
