@@ -255,7 +255,7 @@ fn commands<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
     let value = behind(b'=', given.clone());
     let indexed = any_word(&[K::Vdp, K::Base]).or(word(K::Sprite).then_ignore(sign(b'$')));
     let assignments = [
-        indexed.then(parenthesised(given).then(value.clone()).map(|(a, b)| vec![a, b])).boxed(),
+        indexed.then(parenthesised(given.clone()).then(value.clone()).map(|(a, b)| vec![a, b])).boxed(),
         word(K::Time).or(after(K::Max, word(K::Files))).then(value.map(|a| vec![a])).boxed(),
     ];
     let forms = exact.chain(sparse).chain(assignments);
