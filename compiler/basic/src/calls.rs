@@ -124,7 +124,8 @@ pub fn functions(graph: &Graph) -> Vec<(SubroutineId, Function)> {
                 _ => None,
             });
             let exits = exits.collect::<BTreeSet<_>>().into_iter().collect();
-            let marks_stack = nodes().any(|node| node.action.calls(|name| name.starts_with("loop_")));
+            let marks_stack =
+                nodes().any(|node| node.action.calls(|name| name.starts_with("loop_")));
             functions.push((id, Function { exits, marks_stack }));
         }
     }

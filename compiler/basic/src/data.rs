@@ -70,7 +70,10 @@ impl Data {
         for item in &self.0 {
             starts.entry(item.line).or_insert(bytes.len());
             // The error for an item that is no number names the item's line.
-            if reads_numbers && item.number.is_none() && marked.replace(item.line) != Some(item.line) {
+            if reads_numbers
+                && item.number.is_none()
+                && marked.replace(item.line) != Some(item.line)
+            {
                 bytes.push(LINE);
                 bytes.extend(item.line.to_le_bytes());
             }
@@ -98,7 +101,9 @@ fn fields(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 impl Item {
     fn new(line: u16, field: &[u8]) -> Self {
         let (text, number) = match field {
-            [b'"', inside @ ..] => (inside.split(|&byte| byte == b'"').next().unwrap_or(inside), None),
+            [b'"', inside @ ..] => {
+                (inside.split(|&byte| byte == b'"').next().unwrap_or(inside), None)
+            }
             _ => (field, Decimal::read_field(field).ok().flatten()),
         };
         Self { line, text: text[..text.len().min(255)].to_vec(), number }
@@ -114,7 +119,9 @@ impl Item {
                 Ok(byte) => bytes.extend([BYTE, byte]),
                 Err(_) => bytes.extend([INTEGER].into_iter().chain(integer.to_le_bytes())),
             },
-            (Some(number), _) if !keeps_text => bytes.extend([DECIMAL].into_iter().chain(number.to_bytes())),
+            (Some(number), _) if !keeps_text => {
+                bytes.extend([DECIMAL].into_iter().chain(number.to_bytes()))
+            }
             (None, _) if !keeps_text => bytes.push(WORDS),
             (number, _) => {
                 match number {

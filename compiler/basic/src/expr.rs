@@ -82,7 +82,10 @@ pub enum Op {
     Allocate(ArrayId),
     Erase(ArrayId),
     /// Copies a file to the address that is its argument.
-    Load { blob: BlobId, to_video: bool },
+    Load {
+        blob: BlobId,
+        to_video: bool,
+    },
     /// Makes `READ` go on from a line.
     Restore(u16),
     /// Leaves the memory from an address up to the program.
@@ -207,7 +210,9 @@ impl Expr {
             Op::Quotient | Op::Remainder => self.args[1].range.contains(0),
             Op::ToInteger => !self.args[0].range.stepped(f64::trunc).is_integer(),
             Op::ToAddress => !self.args[0].range.stepped(f64::ceil).within(Range::ADDRESS),
-            Op::Below(_) => self.args[0].range.low < 0.0 || self.args[0].range.high >= self.args[1].range.low,
+            Op::Below(_) => {
+                self.args[0].range.low < 0.0 || self.args[0].range.high >= self.args[1].range.low
+            }
             Op::Call(routine, _) => crate::runtime::may_fail(routine, &self.args),
             Op::Datum | Op::Allocate(_) | Op::Guess(_) => true,
             _ => false,

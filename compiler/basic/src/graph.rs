@@ -28,8 +28,15 @@ pub enum Action {
     Switch(Expr),
     /// Comes back to the next node that goes with the exit taken. `held` are the limits and steps
     /// of the loops that may be running, which the subroutine must not disturb.
-    Gosub { callee: SubroutineId, exits: Vec<Exit>, held: Vec<VariableId> },
-    Return { exit: Exit, from: Vec<SubroutineId> },
+    Gosub {
+        callee: SubroutineId,
+        exits: Vec<Exit>,
+        held: Vec<VariableId>,
+    },
+    Return {
+        exit: Exit,
+        from: Vec<SubroutineId>,
+    },
     /// Takes the next node at a sprung trap's handler number; the first if there is none.
     Dispatch,
     /// Zeroes every variable.
@@ -196,8 +203,9 @@ impl Graph {
 
     /// Every node that can run, each before those that it leads to, loops aside.
     pub fn order(&self) -> Vec<NodeId> {
-        let mut order =
-            msxc_ir::flow::postorder(self.nodes.len(), [self.start()], |id| self.leads_to(id).rev());
+        let mut order = msxc_ir::flow::postorder(self.nodes.len(), [self.start()], |id| {
+            self.leads_to(id).rev()
+        });
         order.reverse();
         order
     }

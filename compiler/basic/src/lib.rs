@@ -72,7 +72,7 @@ pub fn compile(
     lower::lower(&graph, speed, routines).map_err(|why| diagnostics.push(why)).ok()
 }
 
-/// What a cartridge cannot do is an error, unless the program can never get there.
+/// What a cartridge cannot do is an error, unless the program never gets there or catches it.
 fn report_refusals(graph: &Graph, lines: &[Line], diagnostics: &mut Diagnostics) {
     let message = |what, why| format!("{what} is not supported: {why}");
     let mut reported = BTreeSet::new();
@@ -81,7 +81,11 @@ fn report_refusals(graph: &Graph, lines: &[Line], diagnostics: &mut Diagnostics)
         if let Some((what, why)) = graph.refusals.get(&id)
             && reported.insert(span.start)
         {
-            diagnostics.push(Diagnostic::error(span, message(what, why)));
+            let hint = "it raises \"Illegal function call\", which ON ERROR catches here";
+            diagnostics.push(match graph.nodes[id].caught {
+                true => Diagnostic::warning(span, message(what, why)).hint(hint),
+                false => Diagnostic::error(span, message(what, why)),
+            });
         }
     }
     for part in lines.iter().flat_map(|line| &line.parts) {

@@ -35,7 +35,8 @@ impl Loops {
         let mut parents = Table::<LoopId, Option<LoopId>>::default();
         for &header in local_order.iter().rev() {
             let is_later = |id: &NodeId| positions[*id] >= positions[header];
-            let mut pending: Vec<_> = predecessors[header].iter().copied().filter(is_later).collect();
+            let mut pending: Vec<_> =
+                predecessors[header].iter().copied().filter(is_later).collect();
             if pending.is_empty() {
                 continue;
             }

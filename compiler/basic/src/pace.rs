@@ -58,10 +58,12 @@ fn counts(graph: &Graph, each: &Loop) -> bool {
     actions(graph, each).all(|action| match action {
         Action::Skip => true,
         Action::Branch(test) => test.parts().all(|part| {
-            matches!(part.op, Op::Compare(_) | Op::Variable(_) | Op::System(_)) || is_plain(part, None)
+            matches!(part.op, Op::Compare(_) | Op::Variable(_) | Op::System(_))
+                || is_plain(part, None)
         }),
         Action::Assign(target, value) => {
-            target.variable().is_some() && value.parts().all(|part| is_plain(part, target.variable()))
+            target.variable().is_some()
+                && value.parts().all(|part| is_plain(part, target.variable()))
         }
         Action::Do(Expr { op: Op::Call(routine, _), .. }) => routine.starts_with("loop_"),
         Action::Gosub { callee, .. } => graph.subroutines[*callee].serves_traps,
@@ -96,8 +98,10 @@ fn animates(graph: &Graph, each: &Loop) -> bool {
         return false;
     }
     let strokes: Vec<_> = all().filter_map(stroke).take(MOST_STROKES).collect();
-    let moves_sprite = |a: &Stroke| *a.tool == Op::Vpoke && a.place[0].range.within(SPRITE_ATTRIBUTES);
-    let flashes = |a: &Stroke| a.place.iter().all(|at| at.constant().is_some()) && a.ink.constant().is_none();
+    let moves_sprite =
+        |a: &Stroke| *a.tool == Op::Vpoke && a.place[0].range.within(SPRITE_ATTRIBUTES);
+    let flashes =
+        |a: &Stroke| a.place.iter().all(|at| at.constant().is_some()) && a.ink.constant().is_none();
     let is_blank = |a: &Stroke| match a.ink.op {
         Op::System(system) => system == runtime::BACKGROUND,
         _ => *a.tool == Op::Vpoke && a.ink.range.constant() == Some(b' '.into()),
@@ -107,9 +111,9 @@ fn animates(graph: &Graph, each: &Loop) -> bool {
         a.tool == b.tool && !a.ink.same(b.ink) && (is_same_place || is_blank(a))
     };
     let clears = all().any(|action| action.calls(|routine| routine == "basic_cls"));
-    strokes.iter().any(|a| {
-        clears || moves_sprite(a) || flashes(a) || strokes.iter().any(|b| undoes(a, b))
-    })
+    strokes
+        .iter()
+        .any(|a| clears || moves_sprite(a) || flashes(a) || strokes.iter().any(|b| undoes(a, b)))
 }
 
 /// Time that the program has taken but has not yet told the clock about.
@@ -143,7 +147,8 @@ fn place_calls(graph: &mut Graph) {
             owed = Owed { microseconds: 0, since_wait: true };
         }
         owed.microseconds = owed.microseconds.saturating_add(node.cost);
-        owed.since_wait &= !matches!(node.action, Action::Gosub { .. } | Action::Do(_)) || is_brief(&node.action);
+        owed.since_wait &=
+            !matches!(node.action, Action::Gosub { .. } | Action::Do(_)) || is_brief(&node.action);
         if matches!(node.action, Action::Return { .. }) && owed.microseconds >= LEAST_CHARGE {
             calls.push((id, clock("pace_charge", owed.microseconds)));
         }

@@ -43,7 +43,9 @@ impl Range {
 
     pub fn of(value: Decimal) -> Self {
         match value.as_integer() {
-            Some(integer) => Self { low: integer as f64, high: integer as f64, whole: true }.rounded(),
+            Some(integer) => {
+                Self { low: integer as f64, high: integer as f64, whole: true }.rounded()
+            }
             None => Self::real(value.to_f64(), value.to_f64()).rounded(),
         }
     }
@@ -75,7 +77,11 @@ impl Range {
 
     /// The narrowest type that tells a word's members apart.
     pub fn ty(self) -> Type {
-        if self.within(Self::BYTE) || self.within(Self::SIGNED_BYTE) { Type::Byte } else { Type::Word }
+        if self.within(Self::BYTE) || self.within(Self::SIGNED_BYTE) {
+            Type::Byte
+        } else {
+            Type::Word
+        }
     }
 
     pub fn is_exact(self) -> bool {
@@ -111,7 +117,8 @@ impl Range {
     pub fn related(self, relation: Relation, other: Self) -> Self {
         let below = self.between(f64::NEG_INFINITY, other.high.next_down());
         let above = self.between(other.low.next_up(), f64::INFINITY);
-        let parts = [(relation.less, below), (relation.equal, self.meet(other)), (relation.greater, above)];
+        let parts =
+            [(relation.less, below), (relation.equal, self.meet(other)), (relation.greater, above)];
         parts.into_iter().filter(|part| part.0).map(|part| part.1).fold(Self::EMPTY, Self::join)
     }
 
@@ -138,10 +145,12 @@ impl Range {
 
     fn rounded(self) -> Self {
         let blurred = self.blurred(ROUNDING);
-        let pick = |bound: f64, blurred| if self.whole && bound.abs() < EXACT { bound } else { blurred };
+        let pick =
+            |bound: f64, blurred| if self.whole && bound.abs() < EXACT { bound } else { blurred };
         // A result too small to hold becomes zero.
         let low = if (0.0..1e-60).contains(&self.low) { 0.0 } else { pick(self.low, blurred.low) };
-        let high = if (-1e-60..=0.0).contains(&self.high) { 0.0 } else { pick(self.high, blurred.high) };
+        let high =
+            if (-1e-60..=0.0).contains(&self.high) { 0.0 } else { pick(self.high, blurred.high) };
         Self { low, high, ..self }
     }
 
@@ -163,7 +172,9 @@ impl Range {
             return sum.rounded();
         }
         // An operand can lose digits as it is aligned with a larger one.
-        let lost = |a: f64, b: f64| if a == 0.0 || b == 0.0 { 0.0 } else { a.abs().max(b.abs()) * ROUNDING };
+        let lost = |a: f64, b: f64| {
+            if a == 0.0 || b == 0.0 { 0.0 } else { a.abs().max(b.abs()) * ROUNDING }
+        };
         Self::real(sum.low - lost(self.low, other.low), sum.high + lost(self.high, other.high))
     }
 

@@ -34,7 +34,13 @@ pub fn run(graph: &mut Graph) -> bool {
         regions.extend(is_whole.then(|| (each.nodes.clone(), true)));
     }
     let is_hot = |&id: &NodeId| loops.depths[id] > u32::from(graph.nodes[id].paced) * 2;
-    regions.extend(order.iter().filter(|&&id| !is_placed[id]).filter(|id| is_hot(id)).map(|&id| (vec![id], false)));
+    regions.extend(
+        order
+            .iter()
+            .filter(|&&id| !is_placed[id])
+            .filter(|id| is_hot(id))
+            .map(|&id| (vec![id], false)),
+    );
     regions.sort_by_key(|(nodes, is_loop)| std::cmp::Reverse((loops.depths[nodes[0]], *is_loop)));
 
     let mut budget = MOST_COPIES.saturating_sub(order.len() / 8).max(LEAST_COPIES);
@@ -81,7 +87,12 @@ fn mirror(graph: &mut Graph, id: ArrayId) -> Option<VariableId> {
 }
 
 /// Puts a copy of `nodes` in front of them. The first is the way in.
-fn copy(graph: &mut Graph, nodes: &[NodeId], mut quick: BTreeMap<NodeId, Action>, guards: Vec<Expr>) {
+fn copy(
+    graph: &mut Graph,
+    nodes: &[NodeId],
+    mut quick: BTreeMap<NodeId, Action>,
+    guards: Vec<Expr>,
+) {
     let entry = nodes[0];
     let copies: BTreeMap<_, _> =
         nodes.iter().map(|&id| (id, graph.nodes.push(graph.nodes[id].clone()))).collect();
@@ -152,7 +163,9 @@ impl Likely {
             return expr.range.is_integer();
         }
         match expr.op {
-            Op::Variable(_) | Op::Element(_) => expr.range.whole || self.of_place(expr) == Some(true),
+            Op::Variable(_) | Op::Element(_) => {
+                expr.range.whole || self.of_place(expr) == Some(true)
+            }
             Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Abs | Op::Single => {
                 expr.args.iter().all(|argument| self.is_integer(argument, trusts_input))
             }
@@ -172,19 +185,25 @@ impl Likely {
             Action::Branch(expr) | Action::Switch(expr) => self.rewrite(expr, true),
             _ => {}
         }
-        let can_start_again = action.parts().skip(matches!(action, Action::Do(_)).into()).all(|part| !part.acts());
+        let can_start_again =
+            action.parts().skip(matches!(action, Action::Do(_)).into()).all(|part| !part.acts());
         let guesses = quick.parts().any(|part| matches!(part.op, Op::Guess(_)));
         (can_start_again && guesses).then_some(quick)
     }
 
     /// Adds guesses to `expr`. Its own value is guessed only if a word is `wanted`.
     fn rewrite(&self, expr: &mut Expr, wanted: bool) {
-        let is_sum = matches!(expr.op, Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Abs | Op::Single);
+        let is_sum = matches!(
+            expr.op,
+            Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Abs | Op::Single
+        );
         if !wanted || !self.is_integer(expr, false) {
             return self.rewrite_arguments(expr);
         }
         match is_sum {
-            true if expr.is_word_arithmetic() && !expr.parts().any(|part| self.is_untested(part)) => {
+            true if expr.is_word_arithmetic()
+                && !expr.parts().any(|part| self.is_untested(part)) =>
+            {
                 return expr.args.iter_mut().for_each(|argument| self.rewrite(argument, false));
             }
             true => {
@@ -210,7 +229,9 @@ impl Likely {
     fn rewrite_arguments(&self, expr: &mut Expr) {
         let all_integers = |expr: &Expr| expr.args.iter().all(|each| self.is_integer(each, false));
         match expr.op {
-            Op::Floor | Op::Fix | Op::ToInteger if expr.args[0].op == Op::Divide && all_integers(&expr.args[0]) => {
+            Op::Floor | Op::Fix | Op::ToInteger
+                if expr.args[0].op == Op::Divide && all_integers(&expr.args[0]) =>
+            {
                 expr.args[0].args.iter_mut().for_each(|argument| self.rewrite(argument, true));
             }
             Op::ToInteger => {
@@ -227,7 +248,10 @@ impl Likely {
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, wanted));
             }
             _ => {
-                let takes_words = matches!(expr.op, Op::Below(_) | Op::Element(_) | Op::Vpoke | Op::And | Op::Or | Op::Xor);
+                let takes_words = matches!(
+                    expr.op,
+                    Op::Below(_) | Op::Element(_) | Op::Vpoke | Op::And | Op::Or | Op::Xor
+                );
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, takes_words));
             }
         }

@@ -98,7 +98,7 @@ fn call_turbo_lifts_the_pace_until_it_is_off() {
 #[test]
 fn fre_follows_strings_and_arrays() {
     let listing = r#"10 N=INP(45):F=FRE(""):A$=STRING$(N,42):PRINT F>8000;F-FRE("")
-        20 DIM A%(N*4):PRINT F-FRE(0):ERASE A%:A$="":PRINT F-FRE(0)<4:OUT 47,0"#;
+        20 DIM A%(N*4):A%(1)=-999:PRINT F-FRE(0):ERASE A%:A$="":PRINT F-FRE(0)<4:OUT 47,0"#;
     assert_eq!(words(start(listing, &[], &at_full_speed())), "-1 258 2304 -1");
 }
 
@@ -119,10 +119,13 @@ fn long_listing() -> (String, String) {
     );
     let (mut random, mut sum) = (fastrand::Rng::with_seed(2), 255);
     let mut data = String::new();
-    for line in 10..510 {
+    for line in 10..610 {
         let [mask, number, length] = [random.u16(..4096), random.u16(..4096), random.u16(..120)];
         _ = writeln!(listing, "{line} READ A,A$:S=((S XOR {mask})*3+A+LEN(A$)) AND 4095");
         _ = writeln!(data, "{} DATA {number},{}", line + 1000, "x".repeat(length.into()));
+        if line % 50 == 0 {
+            listing.insert_str(listing.len() - 1, ":FOR W=1 TO 9:S=S+RND(1):NEXT");
+        }
         sum = ((sum ^ mask) * 3 + number + length) & 4095;
     }
     (format!("{listing}900 PRINT S;T>9;PLAY(0):OUT 47,0:END\n{data}"), format!("{sum} -1 -1"))

@@ -20,7 +20,11 @@ routine overflow_at in(hl) noreturn
         ld e,6
         jp error_at
 
-routine subscript_at in(hl) noreturn
+; a is the subscript's top byte.
+routine signed_subscript_at in(hl, a) noreturn
+        rla
+        jp c,illegal_call_at
+entry subscript_at in(hl) noreturn
         ld e,9
         jp error_at
 

@@ -4,12 +4,12 @@ most_files equ 15
 device_text equ 1
 device_graphics equ 2
 
-; For each file: its device, or 0 when closed, and how many characters its line has.
-variable file_table 2 * (most_files + 1)
+; For each file: its device, or 0 when closed.
+variable file_table most_files + 1
 ; MAXFILES less one, so that it starts as 1.
 variable file_extra 1
-; The file that PRINT writes to, or 0.
-variable file_current 2
+; The device that PRINT writes to, or 0.
+variable file_current 1
 
 ; Points hl at the device of file a, and gives it in a with zf set if it is closed.
 routine file_find in(a) out(a, hl, zf) clobbers(f, de) novideo
@@ -20,7 +20,6 @@ routine file_find in(a) out(a, hl, zf) clobbers(f, de) novideo
         ld e,error_bad_file_number
         jp c,basic_error
         ld h,0
-        add hl,hl
         ld de,file_table
         add hl,de
         ld a,(hl)
@@ -55,8 +54,6 @@ routine file_open in(hl, b, c, e) clobbers(af, bc, de, hl) novideo
         jr nz,.bad_name
 .open:  pop hl
         ld (hl),a
-        inc hl
-        ld (hl),0
         ret
 .bad_name:
         ld e,error_bad_file_name
@@ -95,7 +92,7 @@ routine file_limit in(a) clobbers(af, b, hl) novideo
         ld (file_extra),a
 entry file_close_all clobbers(af, b, hl) novideo
         ld hl,file_table
-        ld b,2 * (most_files + 1)
+        ld b,most_files + 1
         xor a
         jp fill_bytes
 
@@ -107,12 +104,12 @@ routine file_select in(a) clobbers(af, de, hl) novideo
         call file_find
         ld e,error_file_not_open
         jp z,basic_error
-        ld (file_current),hl
+        ld (file_current),a
         ret
 
 routine file_deselect clobbers(hl) novideo
-        ld hl,0
-        ld (file_current),hl
+        ld hl,file_current
+        ld (hl),0
         ret
 
 hook basic_error when file_select
@@ -124,39 +121,32 @@ routine file_text in(hl, b) clobbers(af, bc, de, hl)
         inc hl
         push hl
         push bc
-        ld hl,(file_current)
-        push hl
+        ld hl,file_current
         ld c,(hl)
-        inc hl
-        cp ' '
-        jr c,.control
-        inc (hl)
-.control:
-        cp 13
-        jr nz,.send
         ld (hl),0
-.send:  call file_deselect
+        push bc
         dec c
         push af
         call z,print_char
         pop af
         call nz,graphics_character
-        pop hl
-        ld (file_current),hl
+        pop bc
+        ld a,c
+        ld (file_current),a
         pop bc
         pop hl
         djnz .next
         ret
 
 hook print_text when file_select
-        ld a,(file_current + 1)
+        ld a,(file_current)
         or a
         jp nz,file_text
 
 hook print_newline when file_select
         ld hl,line_ending
         ld b,2
-        ld a,(file_current + 1)
+        ld a,(file_current)
         or a
         jp nz,file_text
 
@@ -164,24 +154,19 @@ data line_ending
         db 13, 10
 
 hook print_number_text when file_select
-        ld a,(file_current + 1)
+        ld a,(file_current)
         or a
         jp nz,file_text
 
+; The interpreter keeps no count for a device, and takes it to be at column 255.
 hook print_position when file_select
-        ld a,(file_current + 1)
-        or a
-        jr z,.screen
-        push hl
-        ld hl,(file_current)
-        inc hl
-        ld a,(hl)
-        pop hl
-        ret
-.screen:
+        ld a,(file_current)
+        add a,0FFh
+        sbc a,a
+        ret c
 
 hook print_comma when file_select
-        ld a,(file_current + 1)
+        ld a,(file_current)
         or a
         ld a,b
         jp nz,print_spaces

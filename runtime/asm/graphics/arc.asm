@@ -47,7 +47,7 @@ entry circle_start in(hl) novideo
         call number_store
         pop hl
         call number_single
-        ld de,number_one
+        ld de,number_unity
         call number_compare
         dec a
         ret nz
@@ -194,14 +194,14 @@ routine circle_aspect in(hl) novideo
         jp nz,illegal_function_call
         pop hl
         push hl
-        ld de,number_one
+        ld de,number_unity
         call number_compare
         pop hl
         dec a
         ld a,axis_y
         jr nz,.scale
         ex de,hl
-        ld hl,number_one
+        ld hl,number_unity
         call number_divide
         ld a,axis_x
 .scale: push af

@@ -140,7 +140,16 @@ entry draw_to in(hl, de) clobbers(af, bc, de, hl)
         bit 7,c
         jp nz,graphics_move
 .line:  ld a,(basic_ink)
-        jp basic_line_to
+        call graphics_corners           ; unlike LINE's, a level line goes from its first end
+        ld h,e
+        push hl
+        ld l,b
+        ld e,c
+        pop bc
+        ld a,b
+        ld b,c
+        ld c,a
+        jp graphics_line
 .and_back:
         bit 7,c
         ret nz

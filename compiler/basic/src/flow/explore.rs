@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::frames::{Frame, only};
 use super::{
-    ERRORS, Exit, FOREGROUND, Facts, Flow, FrameId, Frames, Site, SiteId, StepId, Steps, Subroutine,
-    SubroutineId, TRAPS, Task, Types, TypesId, resolve,
+    ERRORS, Exit, FOREGROUND, Facts, Flow, FrameId, Frames, Site, SiteId, StepId, Steps,
+    Subroutine, SubroutineId, TRAPS, Task, Types, TypesId, resolve,
 };
 use crate::syntax::ast::{Expr, Kind, Name, Resume, Statement as S, Trap};
 use crate::syntax::keyword::Keyword as K;
@@ -97,7 +97,10 @@ impl<'a> Flow<'a> {
         for (id, site) in self.sites.iter() {
             if let Some(&S::Next(counter)) = self.steps.all[site.step].statement() {
                 let found = self.loops_for_next(id, counter);
-                found.iter().filter(|_| found.len() > 1).for_each(|f| ambiguous.grow_and_insert(f.index()));
+                found
+                    .iter()
+                    .filter(|_| found.len() > 1)
+                    .for_each(|f| ambiguous.grow_and_insert(f.index()));
             }
         }
         self.frames.stack(&ambiguous);
@@ -161,11 +164,17 @@ impl<'a> Flow<'a> {
             }
             Task::Dispatch => {
                 self.leave(site, None);
-                for (&handler, &traps) in steps.trap_handlers.iter().filter(|h| h.1 & facts.armed != 0) {
+                for (&handler, &traps) in
+                    steps.trap_handlers.iter().filter(|h| h.1 & facts.armed != 0)
+                {
                     // A trap is held while it is served; which one is known if there is one.
                     let sprung = traps & facts.armed;
                     let held = FOREGROUND | if sprung.is_power_of_two() { sprung } else { 0 };
-                    self.reach(handler, types, &Facts { armed: facts.armed & !held, ..facts.clone() });
+                    self.reach(
+                        handler,
+                        types,
+                        &Facts { armed: facts.armed & !held, ..facts.clone() },
+                    );
                 }
             }
             Task::End => {}
@@ -198,7 +207,11 @@ impl<'a> Flow<'a> {
             }
             S::Return(None) => return self.leave(site, None),
             S::Return(Some(line)) => {
-                return steps.lines.get(line).into_iter().for_each(|&to| self.leave(site, Some(to)));
+                return steps
+                    .lines
+                    .get(line)
+                    .into_iter()
+                    .for_each(|&to| self.leave(site, Some(to)));
             }
             S::For { counter, .. } => self.open_loop(site, *counter, &mut facts),
             S::DefFn(_) if !self.definitions.contains(&site) => self.definitions.push(site),

@@ -21,7 +21,9 @@ impl StepId {
 pub enum Task<'a> {
     Statement(&'a Part),
     /// Waits for the pace clock if what follows is `felt`, and then serves a sprung trap.
-    Pause { felt: bool },
+    Pause {
+        felt: bool,
+    },
     /// Running off the last line.
     End,
     /// The subroutine that a pause calls, which jumps to a sprung trap's handler.
@@ -164,14 +166,26 @@ fn may_wait_for_trap(statement: &Statement, line: u16) -> bool {
 fn is_felt(part: &Part) -> bool {
     // The keyboard's rows and the clock.
     let is_live_address = |token: &Token| match token {
-        Token::Number(value, _) => matches!(value.to_address(), Ok(0xFBDA..=0xFBEF | 0xFC9E..=0xFC9F)),
+        Token::Number(value, _) => {
+            matches!(value.to_address(), Ok(0xFBDA..=0xFBEF | 0xFC9E..=0xFC9F))
+        }
         _ => false,
     };
     let senses = |token: &Token| match token {
         Token::Keyword(K::Peek) => part.tokens.iter().any(is_live_address),
         Token::Keyword(keyword) => [
-            K::Stick, K::Inkey, K::Input, K::Time, K::Inp, K::Pad, K::Pdl, K::Play, K::Sound,
-            K::Beep, K::Out, K::Wait,
+            K::Stick,
+            K::Inkey,
+            K::Input,
+            K::Time,
+            K::Inp,
+            K::Pad,
+            K::Pdl,
+            K::Play,
+            K::Sound,
+            K::Beep,
+            K::Out,
+            K::Wait,
         ]
         .contains(keyword),
         _ => false,

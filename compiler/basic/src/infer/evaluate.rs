@@ -7,7 +7,7 @@ use crate::expr::{ArrayId, Expr, Op};
 use crate::graph::Graph;
 use crate::range::Range;
 use crate::runtime::Gives;
-use crate::syntax::ast::Relation;
+use crate::syntax::ast::{Kind, Relation};
 
 /// The relative error of rounding to six digits.
 const SINGLE_ROUNDING: f64 = 1e-5;
@@ -58,10 +58,12 @@ impl Evaluator<'_> {
         match expr.op {
             Op::Constant(value) => Range::of(value),
             Op::Variable(id) => match &self.graph.variables[id] {
+                variable if variable.kind == Kind::Text => Range::ANY,
                 variable if variable.pinned => variable.range,
                 variable => self.state.get(id).range.meet(variable.range).meet(form),
             },
             Op::Element(id) => match &self.graph.arrays[id].elements {
+                elements if elements.kind == Kind::Text => Range::ANY,
                 elements if elements.pinned => elements.range,
                 elements => self.contents[id].meet(elements.range).meet(form),
             },

@@ -15,7 +15,9 @@ pub fn rewritten(expr: &Expr) -> Option<Expr> {
     match (&expr.op, &expr.args[..]) {
         (Op::Floor, [inner]) => whole_part(inner, true),
         (Op::Fix, [inner]) => whole_part(inner, false),
-        (Op::ToInteger | Op::ToAddress, [inner]) if inner.range.low >= 0.0 || expr.op == Op::ToInteger => {
+        (Op::ToInteger | Op::ToAddress, [inner])
+            if inner.range.low >= 0.0 || expr.op == Op::ToInteger =>
+        {
             let range = inner.range.stepped(f64::trunc);
             let is_safe = expr.op == Op::ToInteger || range.is_integer();
             let whole = whole_part(inner, false).filter(|_| is_safe)?;
@@ -40,7 +42,9 @@ pub fn rewritten(expr: &Expr) -> Option<Expr> {
 fn whole_part(inner: &Expr, floors: bool) -> Option<Expr> {
     let is_natural = |expr: &Expr| expr.range.within(Range::NATURAL);
     let scale = |product: &Expr| match (&product.op, &product.args[..]) {
-        (Op::Multiply, [Expr { op: Op::Random, .. }, n]) if is_natural(n) && n.is_harmless() => Some(n.clone()),
+        (Op::Multiply, [Expr { op: Op::Random, .. }, n]) if is_natural(n) && n.is_harmless() => {
+            Some(n.clone())
+        }
         (Op::Multiply, [n, Expr { op: Op::Random, .. }]) if is_natural(n) => Some(n.clone()),
         _ => None,
     };

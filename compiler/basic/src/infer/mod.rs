@@ -4,7 +4,6 @@ mod evaluate;
 mod idioms;
 mod prune;
 mod simplify;
-mod sink;
 mod solve;
 mod state;
 
@@ -14,9 +13,7 @@ use crate::graph::Graph;
 const ROUNDS: usize = 3;
 
 pub fn run(graph: &mut Graph) {
-    round(graph);
-    sink::run(graph);
-    (1..ROUNDS).for_each(|_| round(graph));
+    (0..ROUNDS).for_each(|_| round(graph));
 }
 
 pub fn round(graph: &mut Graph) {

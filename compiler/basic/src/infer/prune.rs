@@ -4,8 +4,9 @@ use msxc_ir::Table;
 
 use super::simplify::simplify;
 use crate::expr::{Expr, Op, VariableId};
-use crate::graph::{Action, Graph, Node, NodeId};
+use crate::graph::{Action, Graph, Node, NodeId, Variable};
 use crate::range::Range;
+use crate::syntax::ast::Kind;
 
 pub fn run(graph: &mut Graph) {
     for id in graph.order() {
@@ -80,7 +81,9 @@ fn split_condition(graph: &mut Graph, id: NodeId) {
 
 fn drop_unread_assignments(graph: &mut Graph) {
     let order = graph.order();
-    let mut is_read: Table<VariableId, bool> = graph.variables.values().map(|v| v.pinned).collect();
+    // FRE can tell whether a string was replaced.
+    let is_seen = |variable: &Variable| variable.pinned || variable.kind == Kind::Text;
+    let mut is_read: Table<VariableId, bool> = graph.variables.values().map(is_seen).collect();
     let reads = order.iter().flat_map(|&id| graph.nodes[id].action.reads());
     reads.filter_map(Expr::variable).for_each(|variable| is_read[variable] = true);
     for id in order {
@@ -101,7 +104,10 @@ fn summarise(graph: &mut Graph) {
     arrays.values_mut().filter(|array| array.is_declared).for_each(|a| a.length = Range::EMPTY);
     let all = variables.values_mut().chain(arrays.values_mut().map(|array| &mut array.elements));
     all.filter(|variable| !variable.pinned).for_each(|variable| variable.range = Range::ZERO);
-    arrays.values().filter_map(|a| a.escaped).for_each(|id| variables[id].range = Range::whole(0, 1));
+    arrays
+        .values()
+        .filter_map(|a| a.escaped)
+        .for_each(|id| variables[id].range = Range::whole(0, 1));
     for id in order {
         let (range, value) = match &nodes[id].action {
             Action::Assign(Expr { op: Op::Variable(id), .. }, value) => {
@@ -110,7 +116,9 @@ fn summarise(graph: &mut Graph) {
             Action::Assign(Expr { op: Op::Element(id), .. }, value) => {
                 (&mut arrays[*id].elements.range, value)
             }
-            Action::Do(Expr { op: Op::Allocate(id), args, .. }) => (&mut arrays[*id].length, &args[0]),
+            Action::Do(Expr { op: Op::Allocate(id), args, .. }) => {
+                (&mut arrays[*id].length, &args[0])
+            }
             _ => continue,
         };
         *range = range.join(value.range);

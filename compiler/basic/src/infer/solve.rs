@@ -219,7 +219,8 @@ impl<'a> Solver<'a> {
                 for (edge, &exit) in exits.iter().enumerate() {
                     let Some(returned) = self.returned.get(&(*callee, exit)) else { continue };
                     let mut after = state.clone();
-                    for variable in self.changes.by_subroutine[*callee].ones().map(VariableId::new) {
+                    for variable in self.changes.by_subroutine[*callee].ones().map(VariableId::new)
+                    {
                         let mut known = returned.get(variable);
                         if held.contains(&variable) {
                             known = state.get(variable);
@@ -282,7 +283,8 @@ impl<'a> Solver<'a> {
             let guides = guides.iter().flat_map(|&variable| &self.compared_with[variable]);
             let bounds = guides.chain(&USUAL_BOUNDS).map(|&bound| f64::from(bound));
             if new.low < old.low {
-                new.low = bounds.clone().filter(|&b| b <= new.low).fold(f64::NEG_INFINITY, f64::max);
+                new.low =
+                    bounds.clone().filter(|&b| b <= new.low).fold(f64::NEG_INFINITY, f64::max);
             }
             if new.high > old.high {
                 new.high = bounds.filter(|&b| b >= new.high).fold(f64::INFINITY, f64::min);

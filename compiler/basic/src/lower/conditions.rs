@@ -33,7 +33,11 @@ impl Lowerer<'_> {
         let only_equality = relation.less == relation.greater;
         let width = both.high - both.low;
         if both.is_word() || only_equality && width < 65536.0 && a.is_modular() && b.is_modular() {
-            let ty = if width < 256.0 && (only_equality || both.ty() == Type::Byte) { Type::Byte } else { Type::Word };
+            let ty = if width < 256.0 && (only_equality || both.ty() == Type::Byte) {
+                Type::Byte
+            } else {
+                Type::Word
+            };
             let test = if both.low < 0.0 { Test::Less } else { Test::Below };
             return related(relation, test, self.integer(a, ty), self.integer(b, ty));
         }

@@ -74,7 +74,9 @@ impl<'a> Lowerer<'a> {
         self.lower_pending();
         self.find_callers()?;
         let program = Callee::Function(self.finish_function());
-        for (recovers, name) in (0..).zip(["main", "basic_error_handler"]).filter(|_| recovery.is_some()) {
+        for (recovers, name) in
+            (0..).zip(["main", "basic_error_handler"]).filter(|_| recovery.is_some())
+        {
             self.start_function(name, &[], &[]);
             self.code.function.exported = true;
             self.code.call(program, &[Operand::Byte(recovers)], &[]);
@@ -127,7 +129,9 @@ impl<'a> Lowerer<'a> {
             Action::Skip => {}
             Action::Assign(target, value) => self.assign(target, value),
             Action::Do(expr) => self.perform(expr),
-            Action::Clear => drop(self.clear.map(|id| self.code.call(Callee::Function(id), &[], &[]))),
+            Action::Clear => {
+                drop(self.clear.map(|id| self.code.call(Callee::Function(id), &[], &[])))
+            }
             Action::Branch(expr) => {
                 let condition = self.condition(expr);
                 let [no, yes] = [1, 0].map(|edge| self.block(node.next[edge]));
@@ -158,8 +162,14 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn gosub(&mut self, callee: SubroutineId, exits: &[Exit], held: &[VariableId]) -> Option<NodeId> {
-        let disturbed = held.iter().filter(|id| self.changes.by_subroutine[callee].contains(id.index()));
+    fn gosub(
+        &mut self,
+        callee: SubroutineId,
+        exits: &[Exit],
+        held: &[VariableId],
+    ) -> Option<NodeId> {
+        let disturbed =
+            held.iter().filter(|id| self.changes.by_subroutine[callee].contains(id.index()));
         let saved: Vec<_> = disturbed.filter_map(|&id| self.homes.variables[id]).collect();
         let saved: Vec<_> = saved.into_iter().flat_map(|home| self.words_of(home)).collect();
         for &(place, ty) in &saved {
@@ -204,7 +214,8 @@ impl<'a> Lowerer<'a> {
             Some(((index, all), block)) => {
                 self.code.switch_to(block);
                 let never = self.code.block();
-                let blocks: Vec<_> = all.iter().map(|exit| *continuations.get(exit).unwrap_or(&never)).collect();
+                let blocks: Vec<_> =
+                    all.iter().map(|exit| *continuations.get(exit).unwrap_or(&never)).collect();
                 self.switch_to_blocks(index, &blocks);
             }
             None => self.body.calls.push(continuations),
@@ -216,7 +227,10 @@ impl<'a> Lowerer<'a> {
         let cell = Cell::of_variable(home);
         match home.form {
             Form::Integer { ty, .. } => vec![(self.place_in(cell, 0), ty)],
-            form => (0..form.size() as i16).step_by(2).map(|at| (self.place_in(cell, at), Type::Word)).collect(),
+            form => (0..form.size() as i16)
+                .step_by(2)
+                .map(|at| (self.place_in(cell, at), Type::Word))
+                .collect(),
         }
     }
 
@@ -230,7 +244,8 @@ impl<'a> Lowerer<'a> {
                 let trap = self.code.get(trap);
                 self.release_trap(trap);
             }
-            let results: Vec<_> = index.map(|index| Operand::Byte(index as u8)).into_iter().collect();
+            let results: Vec<_> =
+                index.map(|index| Operand::Byte(index as u8)).into_iter().collect();
             return self.code.ret(&results);
         }
         if from.iter().all(|id| *id == SubroutineId::MAIN || self.functions.contains_key(id)) {
@@ -272,12 +287,15 @@ impl<'a> Lowerer<'a> {
 
     /// Writes the jumps from each `RETURN` on the run-time stack back to its callers.
     fn find_callers(&mut self) -> Result<(), Diagnostic> {
-        let is_stacked = |id| self.graph.subroutines[id].serves_traps && !self.functions.contains_key(&id);
+        let is_stacked =
+            |id| self.graph.subroutines[id].serves_traps && !self.functions.contains_key(&id);
         let has_traps = self.graph.subroutines.ids().any(is_stacked);
         let calls = std::mem::take(&mut self.body.calls);
         if has_traps && calls.len() > 1 << CALL_BITS {
-            let message = format!("traps can interrupt this program in over {} places", 1 << CALL_BITS);
-            return Err(Diagnostic::error(Span::NONE, message).hint("turn them off where they are not needed"));
+            let message =
+                format!("traps can interrupt this program in over {} places", 1 << CALL_BITS);
+            return Err(Diagnostic::error(Span::NONE, message)
+                .hint("turn them off where they are not needed"));
         }
         for (exit, (block, variable)) in std::mem::take(&mut self.body.returns) {
             self.code.switch_to(block);
@@ -292,7 +310,8 @@ impl<'a> Lowerer<'a> {
             let count = known.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
             let last = known[..count].last().copied().flatten();
             let blocks: Vec<_> = known[..count].iter().filter_map(|block| block.or(last)).collect();
-            let index = self.code.convert(call, if count <= 256 { Type::Byte } else { Type::Word }, false);
+            let index =
+                self.code.convert(call, if count <= 256 { Type::Byte } else { Type::Word }, false);
             self.switch_to_blocks(index, &blocks);
         }
         Ok(())

@@ -27,7 +27,8 @@ impl Lowerer<'_> {
     pub(super) fn perform(&mut self, expr: &Expr) {
         match (&expr.op, &expr.args[..]) {
             (Op::Poke | Op::Vpoke | Op::Out, [address, value]) => {
-                let place = self.integer(address, if expr.op == Op::Out { Type::Byte } else { Type::Word });
+                let place =
+                    self.integer(address, if expr.op == Op::Out { Type::Byte } else { Type::Word });
                 let byte = self.integer(value, Type::Byte);
                 match expr.op {
                     Op::Poke => drop(self.run("memory_poke", &[place, byte])),

@@ -1,6 +1,6 @@
 //! Arithmetic on bytes and words.
 
-use msxc_ir::{self as ir, Binary, BlockId, Condition, Operand, Place, Test, Type};
+use msxc_ir::{self as ir, Binary, BlockId, Condition, Operand, Place, Test, Type, Unary};
 
 use super::Lowerer;
 use super::storage::Form;
@@ -21,15 +21,21 @@ impl Lowerer<'_> {
     /// At least as many of its bits as `ty` has, or else a byte that holds all of it.
     fn compute(&mut self, expr: &Expr, ty: Type) -> Operand {
         match (&expr.op, &expr.args[..]) {
-            (Op::Constant(value), _) => Operand::constant(ty, value.as_integer().unwrap_or(0) as i32),
+            (Op::Constant(value), _) => {
+                Operand::constant(ty, value.as_integer().unwrap_or(0) as i32)
+            }
             (Op::Variable(_) | Op::Element(_), _) => self.load_integer(expr, ty),
             (Op::System(system), _) => {
                 let place = self.system(system);
                 self.code.load(system.ty, place)
             }
             (Op::Add, [a, b]) if expr.is_sum_of_words() => self.binary(Binary::Add, a, b, ty),
-            (Op::Subtract, [a, b]) if expr.is_sum_of_words() => self.binary(Binary::Subtract, a, b, ty),
-            (Op::Multiply, [a, b]) if expr.is_sum_of_words() => self.binary(Binary::Multiply, a, b, ty),
+            (Op::Subtract, [a, b]) if expr.is_sum_of_words() => {
+                self.binary(Binary::Subtract, a, b, ty)
+            }
+            (Op::Multiply, [a, b]) if expr.is_sum_of_words() => {
+                self.binary(Binary::Multiply, a, b, ty)
+            }
             (Op::Negate, [a]) if a.is_modular() => self.binary(Binary::Subtract, &0.into(), a, ty),
             (Op::And, [a, b]) => self.binary(Binary::And, a, b, ty),
             (Op::Or, [a, b]) => self.binary(Binary::Or, a, b, ty),
@@ -37,11 +43,14 @@ impl Lowerer<'_> {
             (Op::Quotient | Op::Remainder, [a, b]) => self.divide(expr, a, b, ty),
             (Op::FloorQuotient, [a, b]) => {
                 let (value, divisor) = (self.integer(a, a.range.ty()), b.range.high as u32);
-                let shift = if a.range.low < 0.0 { Binary::ShiftRightSigned } else { Binary::ShiftRight };
+                let shift =
+                    if a.range.low < 0.0 { Binary::ShiftRightSigned } else { Binary::ShiftRight };
                 let shifted = self.code.binary_with(shift, value, divisor.ilog2() as i32);
                 self.code.convert(shifted, ty, a.range.low < 0.0)
             }
-            (Op::Power, [a, b]) if a.constant() == Some(2.into()) && b.range.within(Range::BYTE) => {
+            (Op::Power, [a, b])
+                if a.constant() == Some(2.into()) && b.range.within(Range::BYTE) =>
+            {
                 let count = self.integer(b, Type::Byte);
                 self.code.binary(Binary::ShiftLeft, Operand::constant(ty, 1), count)
             }
@@ -53,7 +62,9 @@ impl Lowerer<'_> {
                 self.code.binary(Binary::Subtract, Operand::Byte(0), holds)
             }
             (Op::ToInteger, [a]) => self.to_integer(expr, a),
-            (Op::ToAddress, [a]) if a.range.within(Range::ADDRESS) && a.is_modular() => self.integer(a, ty),
+            (Op::ToAddress, [a]) if a.range.within(Range::ADDRESS) && a.is_modular() => {
+                self.integer(a, ty)
+            }
             (Op::ToAddress, [a]) => {
                 let number = self.number_address(a);
                 self.note_line_for(expr);
@@ -92,7 +103,8 @@ impl Lowerer<'_> {
     pub(super) fn split_constant(&mut self, expr: &Expr) -> (Operand, i16) {
         let (mut terms, mut constant) = (Vec::new(), 0);
         collect_terms(expr, 1, &mut terms, &mut constant);
-        let scaled = |&(term, factor): &(&Expr, i32)| term.range.times(Range::whole(factor, factor));
+        let scaled =
+            |&(term, factor): &(&Expr, i32)| term.range.times(Range::whole(factor, factor));
         let range = terms.iter().map(scaled).fold(Range::ZERO, Range::plus);
         let is_natural = range.within(Range::BYTE);
         if constant == 0 || !is_natural && expr.range.within(Range::BYTE) {
@@ -157,7 +169,9 @@ impl Lowerer<'_> {
         self.code.when(self.code.nonzero(value), |code| {
             code.set(sign, Operand::Byte(1));
             if a.range.low < 0.0 {
-                code.when(Condition::less(value, zero), |code| code.set(sign, Operand::Byte(u8::MAX)));
+                code.when(Condition::less(value, zero), |code| {
+                    code.set(sign, Operand::Byte(u8::MAX))
+                });
             }
         });
         self.code.get(sign)
@@ -200,10 +214,20 @@ impl Lowerer<'_> {
         };
         match (operator, [a, b].map(|side| side.range.constant())) {
             (Binary::Multiply, [_, Some(factor @ 1..)]) => {
-                self.confine(left, a.range, Range::whole(-32768 / factor, 32767 / factor), overflow);
+                self.confine(
+                    left,
+                    a.range,
+                    Range::whole(-32768 / factor, 32767 / factor),
+                    overflow,
+                );
             }
             (Binary::Multiply, [Some(factor @ 1..), _]) => {
-                self.confine(right, b.range, Range::whole(-32768 / factor, 32767 / factor), overflow);
+                self.confine(
+                    right,
+                    b.range,
+                    Range::whole(-32768 / factor, 32767 / factor),
+                    overflow,
+                );
             }
             _ => self.code.jump_if(Condition::new(test, left, right), overflow),
         }
@@ -220,27 +244,45 @@ impl Lowerer<'_> {
             return self.code.jump_if(Condition::ALWAYS, outside);
         }
         let low = if both.low > 0.0 && wanted.low <= 0.0 { 0 } else { both.low as i32 };
-        let moved = if low == 0 { value } else { self.code.binary_with(Binary::Subtract, value, low) };
+        let moved =
+            if low == 0 { value } else { self.code.binary_with(Binary::Subtract, value, low) };
         let count = Operand::constant(ty, both.high as i32 - low + 1);
         self.code.jump_if(!Condition::below(moved, count), outside);
     }
 
     fn below(&mut self, a: &Expr, limit: &Expr, fault: Fault, wanted: Type) -> Operand {
-        let failure = self.failure(fault);
-        if let Some(limit) = limit.constant().and_then(|limit| limit.as_integer()) {
-            let value = self.integer(a, a.range.ty());
-            self.confine(value, a.range, Range::whole(0, limit as i32 - 1), failure);
-            return self.code.convert(value, wanted, false);
+        let fixed = limit.constant().and_then(|limit| limit.as_integer());
+        let are_bytes = a.range.join(limit.range).within(Range::BYTE);
+        let ty = if fixed.is_some() || are_bytes { a.range.ty() } else { Type::Word };
+        let value = self.integer(a, ty);
+        let failure = match fault {
+            Fault::Subscript if a.range.low < 0.0 => self.bad_subscript(value),
+            _ => self.failure(fault),
+        };
+        match fixed {
+            Some(limit) => self.confine(value, a.range, Range::whole(0, limit as i32 - 1), failure),
+            None => {
+                let limit = self.integer(limit, ty);
+                self.code.jump_if(!Condition::below(value, limit), failure);
+            }
         }
-        let ty = if a.range.join(limit.range).within(Range::BYTE) { Type::Byte } else { Type::Word };
-        let (value, limit) = (self.integer(a, ty), self.integer(limit, ty));
-        self.code.jump_if(!Condition::below(value, limit), failure);
         self.code.convert(value, wanted, false)
+    }
+
+    /// A negative subscript is an illegal function call.
+    fn bad_subscript(&mut self, value: Operand) -> BlockId {
+        self.aside(|lowerer| {
+            let is_word = lowerer.code.type_of(value) == Type::Word;
+            let top = if is_word { lowerer.code.unary(Unary::High, value) } else { value };
+            let line = lowerer.line_to_blame();
+            lowerer.run("signed_subscript_at", &[line, top]);
+        })
     }
 
     fn guess(&mut self, a: &Expr, range: Range) -> Operand {
         let fallback = self.fallback();
-        let is_untested = !a.is_small && matches!(self.home(a).map(|home| home.form), Some(Form::Number(_)));
+        let is_untested =
+            !a.is_small && matches!(self.home(a).map(|home| home.form), Some(Form::Number(_)));
         let (value, known) = if is_untested {
             let cell = self.cell(a);
             (self.load_small(cell, fallback), a.range.meet(Range::INTEGER))
@@ -272,7 +314,12 @@ impl Lowerer<'_> {
     }
 }
 
-fn collect_terms<'a>(expr: &'a Expr, factor: i32, terms: &mut Vec<(&'a Expr, i32)>, constant: &mut i32) {
+fn collect_terms<'a>(
+    expr: &'a Expr,
+    factor: i32,
+    terms: &mut Vec<(&'a Expr, i32)>,
+    constant: &mut i32,
+) {
     let small = |expr: &Expr| expr.constant()?.as_i16().map(i32::from);
     let scaled = |by: i32| i32::from(factor.wrapping_mul(by) as i16);
     match (&expr.op, &expr.args[..]) {
@@ -282,7 +329,10 @@ fn collect_terms<'a>(expr: &'a Expr, factor: i32, terms: &mut Vec<(&'a Expr, i32
             collect_terms(a, factor, terms, constant);
             collect_terms(b, scaled(if expr.op == Op::Add { 1 } else { -1 }), terms, constant);
         }
-        (Op::Multiply, [a, b]) if expr.is_sum_of_words() && let Some(by) = small(b) => {
+        (Op::Multiply, [a, b])
+            if expr.is_sum_of_words()
+                && let Some(by) = small(b) =>
+        {
             collect_terms(a, scaled(by), terms, constant);
         }
         _ => terms.push((expr, factor)),

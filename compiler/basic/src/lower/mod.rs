@@ -63,7 +63,8 @@ pub fn lower(graph: &Graph, speed: Speed, routines: &Routines) -> Result<Module,
     let actions = || order.iter().map(|&id| &graph.nodes[id].action);
     let mut module = Module::default();
     module.reserved = reserve::reserved(graph, &order);
-    let mut entrances: Table<NodeId, _> = graph.predecessors(&order).values().map(Vec::len).collect();
+    let mut entrances: Table<NodeId, _> =
+        graph.predecessors(&order).values().map(Vec::len).collect();
     let entries = graph.subroutines.values().map(|subroutine| subroutine.entry);
     entries.chain(graph.recovery).for_each(|entry| entrances[entry] += 1);
     let mut lowerer = Lowerer {
@@ -85,7 +86,8 @@ pub fn lower(graph: &Graph, speed: Speed, routines: &Routines) -> Result<Module,
         strings_begun: false,
         numbers_held: 0,
     };
-    let uses = |wanted: fn(&Op) -> bool| actions().flat_map(Action::parts).any(|part| wanted(&part.op));
+    let uses =
+        |wanted: fn(&Op) -> bool| actions().flat_map(Action::parts).any(|part| wanted(&part.op));
     let reads_text = uses(|op| matches!(op, Op::Call("data_text", _)));
     lowerer.pack_data(uses(|op| *op == Op::Datum), reads_text);
     if actions().any(|action| matches!(action, Action::Clear)) {
@@ -124,7 +126,9 @@ impl Lowerer<'_> {
         if self.uses_heap() || self.has_called(|name| name == "basic_paint") {
             settings.push(("heap_needed", self.homes.heap_needed));
         }
-        self.module.constants.extend(settings.into_iter().map(|(name, value)| (name.into(), value)));
+        self.module
+            .constants
+            .extend(settings.into_iter().map(|(name, value)| (name.into(), value)));
         self.module.notes.summary.push(speed.summary().into());
         self.module
     }
@@ -140,7 +144,8 @@ impl Lowerer<'_> {
     fn pack_data(&mut self, reads_numbers: bool, reads_text: bool) {
         if reads_numbers || reads_text {
             let packed = self.graph.data.pack(reads_numbers, reads_text);
-            let global = Global { far: true, ..Global::rom("DATA", Type::Byte, packed.bytes.clone()) };
+            let global =
+                Global { far: true, ..Global::rom("DATA", Type::Byte, packed.bytes.clone()) };
             self.data = Some((self.module.globals.push(global), packed));
         }
     }
@@ -176,7 +181,9 @@ impl Lowerer<'_> {
         if self.uses_heap() {
             self.run("heap_reset", &[]);
         }
-        if self.has_called(|name| name.starts_with("random_") || matches!(name, "number_rnd" | "number_random")) {
+        if self.has_called(|name| {
+            name.starts_with("random_") || matches!(name, "number_rnd" | "number_random")
+        }) {
             self.run("random_reset", &[]);
         }
         self.restore(0);
@@ -217,7 +224,8 @@ impl Lowerer<'_> {
 
     /// Lets the runtime know which line to blame for an error.
     fn note_line(&mut self) {
-        if !self.body.keeps_line && self.line_noted.replace(self.node.line) != Some(self.node.line) {
+        if !self.body.keeps_line && self.line_noted.replace(self.node.line) != Some(self.node.line)
+        {
             let line = self.system(runtime::LINE);
             self.code.store(line, Operand::Word(self.node.line));
         }
@@ -252,11 +260,18 @@ impl Lowerer<'_> {
         block
     }
 
+    fn line_to_blame(&mut self) -> Operand {
+        if !self.body.keeps_line {
+            return Operand::Word(self.node.line);
+        }
+        let noted = self.system(runtime::LINE);
+        self.code.load(Type::Word, noted)
+    }
+
     fn fail(&mut self, code: Operand) {
-        let line = Operand::Word(self.node.line);
+        let line = self.line_to_blame();
         let is = |fault: Fault| code == Operand::Byte(fault as u8);
         match () {
-            () if self.body.keeps_line => self.run("basic_error", &[code]),
             () if is(Fault::Overflow) => self.run("overflow_at", &[line]),
             () if is(Fault::Subscript) => self.run("subscript_at", &[line]),
             () if is(Fault::IllegalFunctionCall) => self.run("illegal_call_at", &[line]),

@@ -56,7 +56,10 @@ impl Lowerer<'_> {
     pub(super) fn word_of(&mut self, number: Number, range: Range) -> Operand {
         number.as_word().unwrap_or_else(|| {
             let address = self.left_operand(number, true);
-            self.ask(if range.is_integer() { "number_to_integer" } else { "number_to_address" }, &[address])
+            self.ask(
+                if range.is_integer() { "number_to_integer" } else { "number_to_address" },
+                &[address],
+            )
         })
     }
 
@@ -86,7 +89,8 @@ impl Lowerer<'_> {
             && !self.spares_accumulator(b)
         {
             self.numbers_held += 1;
-            let name = format!("held {held}{}", if self.body.keeps_line { " in fetch" } else { "" });
+            let name =
+                format!("held {held}{}", if self.body.keeps_line { " in fetch" } else { "" });
             let aside = self.global(&name, |name| Global::ram(name, Type::Byte, NUMBER_SIZE));
             self.run("number_store", &[address, Operand::Address(aside, 0)]);
             left = Number::Stored(Operand::Address(aside, 0));
@@ -132,8 +136,12 @@ impl Lowerer<'_> {
                 return self.load_number(cell);
             }
             (Op::Add, _) => return self.arithmetic(expr, "number_add", "integer_add"),
-            (Op::Subtract, _) => return self.arithmetic(expr, "number_subtract", "integer_subtract"),
-            (Op::Multiply, _) => return self.arithmetic(expr, "number_multiply", "integer_multiply"),
+            (Op::Subtract, _) => {
+                return self.arithmetic(expr, "number_subtract", "integer_subtract");
+            }
+            (Op::Multiply, _) => {
+                return self.arithmetic(expr, "number_multiply", "integer_multiply");
+            }
             (Op::Divide, _) => return self.arithmetic(expr, "number_divide", "integer_divide"),
             (Op::Floor, [inner]) if inner.op == Op::Divide => {
                 let operands = self.operands(&inner.args[0], &inner.args[1]);
@@ -159,7 +167,8 @@ impl Lowerer<'_> {
             (Op::Datum, _) => "data_number",
             (op, _) => unreachable!("{op:?} always gives a word"),
         };
-        let operands: Vec<_> = expr.args.iter().map(|argument| self.number_address(argument)).collect();
+        let operands: Vec<_> =
+            expr.args.iter().map(|argument| self.number_address(argument)).collect();
         self.note_line_for(expr);
         Number::Result(self.ask(routine, &operands))
     }

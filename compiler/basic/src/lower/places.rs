@@ -61,7 +61,9 @@ impl Lowerer<'_> {
 
     pub(super) fn place_in(&mut self, cell: Cell, byte: i16) -> Place {
         match cell.home {
-            Home { form: Form::Integer { .. }, is_on_heap: false, global, .. } => cell.element(global),
+            Home { form: Form::Integer { .. }, is_on_heap: false, global, .. } => {
+                cell.element(global)
+            }
             Home { is_on_heap, global, .. } => Place::Pointer {
                 address: self.address_in(cell, byte),
                 within: (!is_on_heap).then_some(global),
@@ -166,7 +168,8 @@ impl Lowerer<'_> {
         }
         let to = self.address_in(cell, 0);
         if let Some([words, escaped]) = cell.home.mirror {
-            let results = self.run("number_store_mirrored", &[from, to, Operand::Word(size as u16)]);
+            let results =
+                self.run("number_store_mirrored", &[from, to, Operand::Word(size as u16)]);
             self.code.store(cell.element(words), results[0]);
             let before = self.code.load(Type::Byte, Place::scalar(escaped));
             let now = self.code.binary(Binary::Or, before, results[1]);
@@ -175,7 +178,10 @@ impl Lowerer<'_> {
             let [to, from] = [to, from].map(Place::pointer);
             self.code.effect(ir::Op::Copy { to, from, count: Operand::Word(size as u16) });
         } else {
-            self.run(if size == SINGLE_SIZE { "number_store_single" } else { "number_store" }, &[from, to]);
+            self.run(
+                if size == SINGLE_SIZE { "number_store_single" } else { "number_store" },
+                &[from, to],
+            );
         }
     }
 

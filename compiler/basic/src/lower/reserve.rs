@@ -17,7 +17,9 @@ pub fn reserved(graph: &Graph, nodes: &[NodeId]) -> Vec<(RangeInclusive<u16>, Sp
     let mut reserved = Vec::new();
     for node in nodes.iter().map(|&id| &graph.nodes[id]) {
         let Action::Do(Expr { op, args, .. }) = &node.action else { continue };
-        let Some(start) = args.first().and_then(|address| addresses(graph, address)) else { continue };
+        let Some(start) = args.first().and_then(|address| addresses(graph, address)) else {
+            continue;
+        };
         let used = match *op {
             Op::Poke => start,
             Op::Reserve => Range { high: FREE_RAM.high, ..start },
@@ -40,9 +42,10 @@ fn addresses(graph: &Graph, address: &Expr) -> Option<Range> {
     while matches!(written.op, Op::ToAddress | Op::ToInteger) {
         written = &written.args[0];
     }
-    let Range { low, high, .. } = written.range.meet(Range::ADDRESS.before_truncation()).stepped(f64::trunc);
+    let Range { low, high, .. } =
+        written.range.meet(Range::ADDRESS.before_truncation()).stepped(f64::trunc);
     let low_address = low.rem_euclid(65536.0);
-    if low <= -32768.0 || low_address < FREE_RAM.low {
+    if low <= -32768.0 || low > high || low_address < FREE_RAM.low {
         return (low == high).then_some(Range { low: low_address, high: low_address, whole: true });
     }
     // A loader stops when its DATA does, and packs at most a byte into two characters.

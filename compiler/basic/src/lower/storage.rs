@@ -23,7 +23,10 @@ const LARGEST_HEAP: u32 = 28_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    Integer { ty: Type, signed: bool },
+    Integer {
+        ty: Type,
+        signed: bool,
+    },
     /// Either of the runtime's two forms, in so many bytes.
     Number(u32),
     Text,
@@ -101,7 +104,8 @@ impl Homes {
             let form = Form::of(variable, false);
             let global = module.globals.push(form.global(&variable.name, 1));
             homes.cleared.extend((!variable.lasting).then_some(global));
-            let home = Home { form, global, is_on_heap: false, pinned: variable.pinned, mirror: None };
+            let home =
+                Home { form, global, is_on_heap: false, pinned: variable.pinned, mirror: None };
             homes.variables[id] = Some(home);
         }
         let mut room = MOST_FIXED;
@@ -112,7 +116,13 @@ impl Homes {
         homes
     }
 
-    fn array(&mut self, array: &Array, is_erased: bool, room: &mut u32, module: &mut Module) -> Home {
+    fn array(
+        &mut self,
+        array: &Array,
+        is_erased: bool,
+        room: &mut u32,
+        module: &mut Module,
+    ) -> Home {
         let Variable { ref name, pinned, .. } = array.elements;
         let form = Form::of(&array.elements, true);
         let length = array.length.join(Range::whole(1, 1)).high as u32;
@@ -130,7 +140,11 @@ impl Homes {
             self.cleared.push(id);
             id
         };
-        let global = add(if is_on_heap { Global::ram(name, Type::Word, 1) } else { form.global(name, length) });
+        let global = add(if is_on_heap {
+            Global::ram(name, Type::Word, 1)
+        } else {
+            form.global(name, length)
+        });
         let flag = array.escaped.and_then(|flag| self.variables[flag]);
         let flag = flag.filter(|_| matches!(form, Form::Number(_)));
         let words = || Global::ram(format!("{name} words"), Type::Word, length);

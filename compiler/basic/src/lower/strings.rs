@@ -23,7 +23,10 @@ impl Lowerer<'_> {
     }
 
     fn counted(&mut self, bytes: &[u8], offset: i16) -> Operand {
-        Operand::Address(self.constant("text", [&[bytes.len() as u8], bytes].concat(), false), offset)
+        Operand::Address(
+            self.constant("text", [&[bytes.len() as u8], bytes].concat(), false),
+            offset,
+        )
     }
 
     /// A string's address and length.
@@ -89,7 +92,9 @@ impl Lowerer<'_> {
             Op::Descriptor => passed.push(self.descriptor(&argument.args[0])),
             Op::Bytes => passed.extend(self.bytes(&argument.args[0])),
             Op::Call(inner, Gives::Bytes) => passed.extend(self.call(inner, argument)),
-            _ => passed.push(self.integer(argument, self.routines[routine].parameters[passed.len()])),
+            _ => {
+                passed.push(self.integer(argument, self.routines[routine].parameters[passed.len()]))
+            }
         }
     }
 }

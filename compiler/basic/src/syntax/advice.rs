@@ -55,7 +55,8 @@ impl<'a> Mistake<'a> {
         let (bytes, Range { start, .. }) = (&self.source.bytes, &self.ranges[token]);
         let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric();
         let first = start - bytes[..*start].iter().rev().take_while(is_letter).count();
-        first.max(self.ranges[0].start)..start + bytes[*start..].iter().take_while(is_letter).count()
+        first.max(self.ranges[0].start)
+            ..start + bytes[*start..].iter().take_while(is_letter).count()
     }
 
     /// A keyword inside what was meant as the name of a variable being set, and that name.
@@ -106,7 +107,8 @@ impl<'a> Mistake<'a> {
             _ if self.at > last => "something is missing after this".into(),
             _ => "this does not belong here".into(),
         };
-        let message = if self.fault() == Fault::Syntax { "syntax error" } else { "missing operand" };
+        let message =
+            if self.fault() == Fault::Syntax { "syntax error" } else { "missing operand" };
         Diagnostic::warning(span, message).label(span, label).hint(self.hint())
     }
 }
@@ -135,7 +137,9 @@ pub fn about_listing(
     for part in parsed.iter().flat_map(|line| &line.parts) {
         for missing in part.statement.lines().iter().filter(|line| !lines.contains_key(line)) {
             let hint = "the program stops with \"Undefined line number\" if it tries to use it";
-            diagnostics.push(Diagnostic::warning(part.span, format!("there is no line {missing}")).hint(hint));
+            diagnostics.push(
+                Diagnostic::warning(part.span, format!("there is no line {missing}")).hint(hint),
+            );
         }
     }
     for (source, tokens) in lines.values().zip(lexed) {

@@ -193,18 +193,40 @@ pub enum Statement {
     Goto(u16),
     Gosub(u16),
     Return(Option<u16>),
-    On { selector: Expr, calls: bool, lines: Vec<u16> },
-    For { counter: Name, start: Expr, limit: Expr, step: Option<Expr> },
+    On {
+        selector: Expr,
+        calls: bool,
+        lines: Vec<u16>,
+    },
+    For {
+        counter: Name,
+        start: Expr,
+        limit: Expr,
+        step: Option<Expr>,
+    },
     Next(Option<Name>),
     Run(Option<u16>),
     OnError(u16),
     Resume(Resume),
-    OnTrap { trap: Trap, period: Option<Expr>, lines: Vec<Option<u16>> },
+    OnTrap {
+        trap: Trap,
+        period: Option<Expr>,
+        lines: Vec<Option<u16>>,
+    },
     /// `switch` is `ON`, `OFF` or `STOP`.
-    SwitchTrap { trap: Trap, index: Option<Expr>, switch: Keyword },
+    SwitchTrap {
+        trap: Trap,
+        index: Option<Expr>,
+        switch: Keyword,
+    },
     Let(Reference, Expr),
     /// `MID$(target, start, length) = value`
-    Replace { target: Reference, start: Expr, length: Option<Expr>, value: Expr },
+    Replace {
+        target: Reference,
+        start: Expr,
+        length: Option<Expr>,
+        value: Expr,
+    },
     Swap(Reference, Reference),
     Dim(Vec<Reference>),
     Erase(Vec<Name>),
@@ -213,19 +235,45 @@ pub enum Statement {
     DefUsr(u8, Expr),
     Read(Vec<Reference>),
     Restore(Option<u16>),
-    Print { file: Option<Expr>, items: Vec<PrintItem> },
-    Input { prompt: Option<Vec<u8>>, targets: Vec<Reference> },
-    LineInput { prompt: Option<Vec<u8>>, target: Reference },
-    Open { name: Expr, mode: u8, file: Expr },
-    Bload { name: Expr, destination: Destination, offset: Option<Expr> },
+    Print {
+        file: Option<Expr>,
+        items: Vec<PrintItem>,
+    },
+    Input {
+        prompt: Option<Vec<u8>>,
+        targets: Vec<Reference>,
+    },
+    LineInput {
+        prompt: Option<Vec<u8>>,
+        target: Reference,
+    },
+    Open {
+        name: Expr,
+        mode: u8,
+        file: Expr,
+    },
+    Bload {
+        name: Expr,
+        destination: Destination,
+        offset: Option<Expr>,
+    },
     /// A keyword and its arguments, or an assignment such as `VDP(1)=2` with the value last.
     Command(Keyword, Arguments),
     /// `KEY` or `MOTOR`, and then `ON`, `OFF` or `LIST`.
     Switch(Keyword, Keyword),
     /// `PSET`, `PRESET`, `PAINT` or `CIRCLE`.
     Plot(Keyword, Point, Arguments),
-    Line { from: Option<Point>, to: Point, colour: Option<Expr>, shape: Shape },
-    PutSprite { plane: Expr, position: Option<Point>, looks: Arguments },
+    Line {
+        from: Option<Point>,
+        to: Point,
+        colour: Option<Expr>,
+        shape: Shape,
+    },
+    PutSprite {
+        plane: Expr,
+        position: Option<Point>,
+        looks: Arguments,
+    },
     Turbo(bool),
     /// A mistake, which stops the program if it is reached.
     Fail(Fault),

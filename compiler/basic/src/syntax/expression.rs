@@ -123,7 +123,11 @@ fn relation<'a>() -> Rule<'a, Operator> {
         .filter_map(|signs| {
             let [less, equal, greater] = [b'<', b'=', b'>'].map(|sign| signs.contains(&sign));
             let distinct = [less, equal, greater].into_iter().filter(|&has| has).count();
-            (distinct == signs.len()).then_some(Operator::Compare(Relation { less, equal, greater }))
+            (distinct == signs.len()).then_some(Operator::Compare(Relation {
+                less,
+                equal,
+                greater,
+            }))
         })
         .boxed()
 }

@@ -68,7 +68,9 @@ impl Keyword {
         spellings
             .chain([(Self::Goto, &b"GO TO"[..])])
             .filter(|(_, word)| word[0] == first)
-            .filter(|(_, word)| text.get(..word.len()).is_some_and(|t| t.eq_ignore_ascii_case(word)))
+            .filter(|(_, word)| {
+                text.get(..word.len()).is_some_and(|t| t.eq_ignore_ascii_case(word))
+            })
             .map(|(keyword, word)| (keyword, word.len()))
             .max_by_key(|&(_, length)| length)
     }

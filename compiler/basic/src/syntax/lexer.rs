@@ -73,7 +73,9 @@ impl<'a> Lexer<'a> {
         };
         match token {
             Token::Keyword(Keyword::Rem) => Some(self.rest().len()),
-            Token::Keyword(Keyword::Data) => Some(self.rest().iter().take_while(in_statement).count()),
+            Token::Keyword(Keyword::Data) => {
+                Some(self.rest().iter().take_while(in_statement).count())
+            }
             Token::Keyword(Keyword::Call) => {
                 Some(self.rest().iter().take_while(|byte| !b":('".contains(byte)).count())
             }
@@ -158,7 +160,8 @@ fn based(base: u8, digits: &[u8]) -> (Token, usize) {
     let belongs = |&&byte: &&u8| char::from(byte).is_digit(radix) || (radix == 2 && byte == b' ');
     let digits = &digits[..digits.iter().take_while(belongs).count()];
     let mut values = digits.iter().filter_map(|&byte| char::from(byte).to_digit(radix));
-    let word = values.try_fold(0u16, |word, digit| (u32::from(word) * radix + digit).try_into().ok());
+    let word =
+        values.try_fold(0u16, |word, digit| (u32::from(word) * radix + digit).try_into().ok());
     let number = |word: u16| Token::Number(i32::from(word as i16).into(), Kind::Integer);
     (word.map_or(Token::TooLarge, number), digits.len() + 2)
 }

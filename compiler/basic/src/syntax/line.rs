@@ -170,7 +170,12 @@ fn refusal(tokens: &[Token]) -> Option<Statement> {
         }
         [Word(K::Put), Symbol(b'#'), ..] => return refuse("PUT #", NEEDS_FILES),
         [Word(K::Play), Symbol(b'#'), ..] => return refuse("PLAY #", "it needs MSX-MUSIC"),
-        [Word(K::Line | K::Pset | K::Preset), .., Symbol(b','), Word(K::Xor | K::And | K::Or | K::Pset | K::Preset)] => {
+        [
+            Word(K::Line | K::Pset | K::Preset),
+            ..,
+            Symbol(b','),
+            Word(K::Xor | K::And | K::Or | K::Pset | K::Preset),
+        ] => {
             return refuse("drawing with a logical operation", NEEDS_MSX2);
         }
         _ => {}
@@ -179,10 +184,36 @@ fn refusal(tokens: &[Token]) -> Option<Statement> {
         let &Word(keyword) = token else { return None };
         let why = match keyword {
             K::Set | K::Copy => NEEDS_MSX2,
-            K::Save | K::Bsave | K::Csave | K::Load | K::Cload | K::Merge | K::Files | K::Lfiles
-            | K::Kill | K::Name | K::Field | K::Get | K::Lset | K::Rset | K::Dsko | K::Dski
-            | K::Dskf | K::Eof | K::Loc | K::Lof | K::Fpos | K::Attr | K::Ipl | K::Cmd | K::Cvi
-            | K::Cvs | K::Cvd | K::Mki | K::Mks | K::Mkd => NEEDS_FILES,
+            K::Save
+            | K::Bsave
+            | K::Csave
+            | K::Load
+            | K::Cload
+            | K::Merge
+            | K::Files
+            | K::Lfiles
+            | K::Kill
+            | K::Name
+            | K::Field
+            | K::Get
+            | K::Lset
+            | K::Rset
+            | K::Dsko
+            | K::Dski
+            | K::Dskf
+            | K::Eof
+            | K::Loc
+            | K::Lof
+            | K::Fpos
+            | K::Attr
+            | K::Ipl
+            | K::Cmd
+            | K::Cvi
+            | K::Cvs
+            | K::Cvd
+            | K::Mki
+            | K::Mks
+            | K::Mkd => NEEDS_FILES,
             K::Lprint | K::Llist | K::Lpos => "printers are not supported",
             K::List | K::Delete | K::Renum | K::Auto | K::Cont | K::Tron => {
                 "it works on the listing, which a cartridge does not hold"

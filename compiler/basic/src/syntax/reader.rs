@@ -50,7 +50,11 @@ impl SourceLine {
             });
             line.bytes.extend(bytes);
             line.offsets.resize(line.bytes.len(), shown.len());
-            shown.push(if character.is_control() { charset::show(character as u8) } else { character });
+            shown.push(if character.is_control() {
+                charset::show(character as u8)
+            } else {
+                character
+            });
         }
         line.offsets.push(shown.len());
         shown.push('\n');
@@ -68,7 +72,8 @@ impl SourceLine {
         let start = self.bytes.iter().take_while(|byte| b" \t\xA0".contains(byte)).count();
         let end = start + self.bytes[start..].iter().take_while(|b| b.is_ascii_digit()).count();
         let digits = self.bytes[start..end].iter().map(|digit| u32::from(digit - b'0'));
-        let number = digits.reduce(|number, digit| number.saturating_mul(10).saturating_add(digit))?;
+        let number =
+            digits.reduce(|number, digit| number.saturating_mul(10).saturating_add(digit))?;
         let span = self.span(start..end);
         self.bytes.drain(..end);
         self.offsets.drain(..end);
@@ -138,19 +143,22 @@ fn split(name: &str, file: &[u8], shown: &mut String) -> Result<Vec<SourceLine>,
     }
     if file.first() == Some(&tokenised::MARK) {
         let lines = tokenised::list(file).map_err(|offset| {
-            refuse(format!("starts as tokenised BASIC but is damaged or cut short at byte {offset}"))
-                .hint("if it is text saved as UTF-16, save it as UTF-8")
+            refuse(format!(
+                "starts as tokenised BASIC but is damaged or cut short at byte {offset}"
+            ))
+            .hint("if it is text saved as UTF-16, save it as UTF-8")
         })?;
         return Ok(lines.iter().map(|line| SourceLine::of_msx_bytes(line, shown)).collect());
     }
     let text = file.split(|&byte| byte == END_OF_TEXT).next().unwrap_or(file);
     let is_unicode = str::from_utf8(text).is_ok();
     let rows = text.split(|&byte| byte == b'\n').map(|row| row.strip_suffix(b"\r").unwrap_or(row));
-    let lines = rows.flat_map(|row| row.split(|&byte| byte == b'\r')).map(|row| {
-        match str::from_utf8(row) {
-            Ok(row) if is_unicode => SourceLine::of_unicode(row, shown),
-            _ => SourceLine::of_msx_bytes(row, shown),
-        }
-    });
+    let lines =
+        rows.flat_map(|row| row.split(|&byte| byte == b'\r')).map(|row| {
+            match str::from_utf8(row) {
+                Ok(row) if is_unicode => SourceLine::of_unicode(row, shown),
+                _ => SourceLine::of_msx_bytes(row, shown),
+            }
+        });
     Ok(lines.map(SourceLine::without_trailing_blanks).collect())
 }

@@ -53,7 +53,11 @@ fn raw<'a>() -> Rule<'a, Vec<u8>> {
 /// Up to `most` arguments, each behind a comma. The last one cannot be left out.
 fn further<'a>(expr: &Rule<'a, Expr>, most: usize) -> Rule<'a, Arguments> {
     let omitted = sign(b',').rewind().to(None);
-    behind(b',', expr.clone().map(Some).or(omitted).boxed()).repeated().at_most(most).collect().boxed()
+    behind(b',', expr.clone().map(Some).or(omitted).boxed())
+        .repeated()
+        .at_most(most)
+        .collect()
+        .boxed()
 }
 
 fn variables<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
@@ -126,7 +130,11 @@ fn traps<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
     let single = word(K::Stop).to(Trap::Stop).or(word(K::Sprite).to(Trap::Sprite)).boxed();
     let bare = |trap: Rule<'a, Trap>| trap.map(|trap| (trap, None)).boxed();
     let with = |trap: Rule<'a, Trap>, value: Rule<'a, Expr>| trap.then(value.map(Some)).boxed();
-    let handled = [bare(indexed.clone()), bare(single.clone()), with(interval.clone(), behind(b'=', expr.clone()))];
+    let handled = [
+        bare(indexed.clone()),
+        bare(single.clone()),
+        with(interval.clone(), behind(b'=', expr.clone())),
+    ];
     let switched = [with(indexed, parenthesised(expr.clone())), bare(single), bare(interval)];
     vec![
         after(K::On, choice(handled).boxed())
@@ -211,7 +219,8 @@ fn files<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
         after(K::Out, word(K::Put)).to(2).boxed(),
         letters("AP").then(word(K::End)).to(3).boxed(),
     ]);
-    let destination = letters("R").to(Destination::MemoryAndRun).or(letters("S").to(Destination::Video));
+    let destination =
+        letters("R").to(Destination::MemoryAndRun).or(letters("S").to(Destination::Video));
     vec![
         after(K::Open, expr.clone())
             .then(optional(after(K::For, mode.boxed())))
@@ -224,8 +233,10 @@ fn files<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
         after(K::Bload, expr.clone())
             .then(optional(behind(b',', destination.boxed())))
             .then(optional(behind(b',', expr.clone())))
-            .map(|((name, destination), offset)| {
-                S::Bload { name, destination: destination.unwrap_or(Destination::Memory), offset }
+            .map(|((name, destination), offset)| S::Bload {
+                name,
+                destination: destination.unwrap_or(Destination::Memory),
+                offset,
             })
             .boxed(),
     ]
@@ -255,7 +266,9 @@ fn commands<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
     let value = behind(b'=', given.clone());
     let indexed = any_word(&[K::Vdp, K::Base]).or(word(K::Sprite).then_ignore(sign(b'$')));
     let assignments = [
-        indexed.then(parenthesised(given.clone()).then(value.clone()).map(|(a, b)| vec![a, b])).boxed(),
+        indexed
+            .then(parenthesised(given.clone()).then(value.clone()).map(|(a, b)| vec![a, b]))
+            .boxed(),
         word(K::Time).or(after(K::Max, word(K::Files))).then(value.map(|a| vec![a])).boxed(),
     ];
     let forms = exact.chain(sparse).chain(assignments);
@@ -265,7 +278,10 @@ fn commands<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
 fn graphics<'a>(expr: &Rule<'a, Expr>) -> Vec<Rule<'a, S>> {
     let at = point(expr);
     let plot = |words: &[K], rest: Rule<'a, Arguments>| {
-        any_word(words).then(at.clone()).then(rest).map(|((word, at), rest)| S::Plot(word, at, rest))
+        any_word(words)
+            .then(at.clone())
+            .then(rest)
+            .map(|((word, at), rest)| S::Plot(word, at, rest))
     };
     let radius = behind(b',', expr.clone()).then(further(expr, 4));
     let shape = letters("BF").to(Shape::Filled).or(letters("B").to(Shape::Outline)).boxed();

@@ -67,7 +67,8 @@ impl<'a> Lister<'a> {
         }
         let code = self.byte()?;
         match code {
-            b':' if self.rest.first().and_then(|&c| Keyword::from_code(c)) == Some(Keyword::Else) => {}
+            b':' if self.rest.first().and_then(|&c| Keyword::from_code(c))
+                == Some(Keyword::Else) => {}
             b'"' => {
                 self.write('"');
                 let mut closed = false;

@@ -49,14 +49,17 @@ impl Translator<'_> {
                 let count = self.byte(count)?;
                 let count = self.settled(count);
                 let character = match self.value(character)? {
-                    Typed { expr, kind: Kind::Text } => call("string_asc", Gives::BYTE, [expr.descriptor()]),
+                    Typed { expr, kind: Kind::Text } => {
+                        call("string_asc", Gives::BYTE, [expr.descriptor()])
+                    }
                     code => self.truncated(code, Op::ToInteger)?.below(256),
                 };
                 string("string_repeat", [character, count])
             }
             (K::Instr, [start @ .., text, sought]) => {
                 let start = self.byte_or(start.first(), 1)?;
-                let (text, sought) = (self.text(text)?.descriptor(), self.text(sought)?.descriptor());
+                let (text, sought) =
+                    (self.text(text)?.descriptor(), self.text(sought)?.descriptor());
                 integer(call("string_find", Gives::BYTE, [text, sought, start]))
             }
             _ => return Err(Fault::Syntax),
@@ -82,7 +85,9 @@ impl Translator<'_> {
             K::Fre => integer(call("heap_free", Gives::Integer(Range::NATURAL), [])),
             K::Len => integer(Op::Length.of([self.text(argument)?])),
             K::Asc => integer(call("string_asc", Gives::BYTE, [self.text(argument)?.descriptor()])),
-            K::Val => double(call("string_value", Gives::NUMBER, [self.text(argument)?.descriptor()])),
+            K::Val => {
+                double(call("string_value", Gives::NUMBER, [self.text(argument)?.descriptor()]))
+            }
             K::Chr => string("string_chr", [self.byte(argument)?]),
             K::Space => string("string_repeat", [i32::from(b' ').into(), self.byte(argument)?]),
             K::Hex => string("string_hex", [self.address(argument)?]),
@@ -135,7 +140,9 @@ impl Translator<'_> {
         let Typed { expr, kind } = self.value(argument)?;
         let expr = match kind {
             Kind::Text => return Ok(string("usr_text", [expr.descriptor(), address.into()])),
-            Kind::Integer => call("usr_integer", Gives::NUMBER, [Op::ToInteger.of([expr]), address.into()]),
+            Kind::Integer => {
+                call("usr_integer", Gives::NUMBER, [Op::ToInteger.of([expr]), address.into()])
+            }
             Kind::Single | Kind::Double => {
                 let size = if kind == Kind::Single { 4 } else { 8 };
                 call("usr_decimal", Gives::NUMBER, [expr.by_address(), address.into(), size.into()])

@@ -85,7 +85,10 @@ impl Translator<'_> {
             let outcome = call(routine, Gives::Integer(Range::whole(0, 2)), []);
             self.close(Action::Switch(outcome), vec![onward, after, again]);
             self.open = onward;
-            self.store(target, Typed { expr: value, kind: if is_text { Kind::Text } else { Kind::Double } })?;
+            self.store(
+                target,
+                Typed { expr: value, kind: if is_text { Kind::Text } else { Kind::Double } },
+            )?;
         }
         self.run_routine("input_end", []);
         self.jump(after);
@@ -100,7 +103,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn open_file(&mut self, name: &ast::Expr, mode: u8, file: &ast::Expr) -> Attempt {
-        let is_screen = |name: &[u8]| matches!(name.to_ascii_uppercase().get(..4), Some(b"GRP:" | b"CRT:"));
+        let is_screen =
+            |name: &[u8]| matches!(name.to_ascii_uppercase().get(..4), Some(b"GRP:" | b"CRT:"));
         if matches!(name, ast::Expr::Text(name) if !is_screen(name)) || mode == 1 {
             self.refuse("OPEN of anything but GRP: or CRT:", NEEDS_FILES);
         }
@@ -116,7 +120,10 @@ impl Translator<'_> {
         offset: Option<&ast::Expr>,
     ) -> Attempt {
         let ast::Expr::Text(name) = name else {
-            self.refuse("BLOAD of a computed name", "the file must be known when the cartridge is built");
+            self.refuse(
+                "BLOAD of a computed name",
+                "the file must be known when the cartridge is built",
+            );
             return Ok(());
         };
         let (name, [start, end, run], bytes) = match self.binary_file(name) {
@@ -127,7 +134,9 @@ impl Translator<'_> {
             }
         };
         let offset = offset.map_or(Ok(0.into()), |offset| self.integer_address(offset))?;
-        let moved = |address: u16| Op::ToAddress.of([Op::Wrap.of([offset.clone().plus(i32::from(address))])]);
+        let moved = |address: u16| {
+            Op::ToAddress.of([Op::Wrap.of([offset.clone().plus(i32::from(address))])])
+        };
         let to_video = destination == Destination::Video;
         let length = (usize::from(end.wrapping_sub(start)) + 1).min(bytes.len());
         let length = if to_video { length.min(VRAM_SIZE as usize) } else { length };
@@ -150,20 +159,25 @@ impl Translator<'_> {
     fn binary_file(&self, name: &[u8]) -> Result<(String, [u16; 3], Vec<u8>), Diagnostic> {
         let error = |message: String| Diagnostic::error(self.here().span, message);
         let name = name.rsplit(|&byte| byte == b':').next().unwrap_or(name);
-        let wanted: String = name.trim_ascii().iter().map(|&byte| crate::syntax::charset::show(byte)).collect();
+        let wanted: String =
+            name.trim_ascii().iter().map(|&byte| crate::syntax::charset::show(byte)).collect();
         let mut neighbours = self.files.neighbours();
         neighbours.sort_by_key(|known| (*known != wanted, known.clone()));
         let Some(name) = neighbours.iter().find(|known| known.eq_ignore_ascii_case(&wanted)) else {
             let hint = match msxc_source::closest(&wanted, neighbours.iter().map(String::as_str)) {
                 Some(near) => format!("did you mean {near}?"),
-                None => "BLOAD's file is built into the cartridge, so put it beside the listing".into(),
+                None => {
+                    "BLOAD's file is built into the cartridge, so put it beside the listing".into()
+                }
             };
             return Err(error(format!("there is no file {wanted:?} beside the listing")).hint(hint));
         };
-        let file = self.files.read(name).map_err(|why| error(format!("cannot read {name}: {why}")))?;
+        let file =
+            self.files.read(name).map_err(|why| error(format!("cannot read {name}: {why}")))?;
         match file.split_first_chunk::<7>() {
             Some((header @ [BINARY_MARK, ..], bytes @ [_, ..])) => {
-                let addresses = [1, 3, 5].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+                let addresses =
+                    [1, 3, 5].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
                 Ok((name.clone(), addresses, bytes.to_vec()))
             }
             _ => Err(error(format!("{name} was not written by BSAVE"))

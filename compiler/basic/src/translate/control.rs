@@ -30,8 +30,10 @@ impl Translator<'_> {
     pub(super) fn test(&mut self, condition: &ast::Expr) -> Attempt {
         let condition = self.number(condition)?.expr;
         let step = self.here();
-        let passed = (self.following().0..step.otherwise.0).map(|id| self.flow.steps.all[StepId(id)].task);
-        let skipping = passed.map(|task| if let Task::Statement(part) = task { cost::skipping(part) } else { 0 });
+        let passed =
+            (self.following().0..step.otherwise.0).map(|id| self.flow.steps.all[StepId(id)].task);
+        let skipping = passed
+            .map(|task| if let Task::Statement(part) = task { cost::skipping(part) } else { 0 });
         let otherwise = self.aside(|translator| translator.go_to(step.otherwise));
         self.graph.nodes[otherwise].cost = if step.paced { skipping.sum() } else { 0 };
         let then = self.node();
@@ -60,7 +62,9 @@ impl Translator<'_> {
     pub(super) fn gosub(&mut self, entry: StepId) {
         let flow = self.flow;
         let Some(callee) = flow.subroutine(entry, self.types()) else { return self.jump(None) };
-        let onward = |exit: Exit| Some((exit, self.node_at(exit.to.unwrap_or(self.following()), exit.types)?));
+        let onward = |exit: Exit| {
+            Some((exit, self.node_at(exit.to.unwrap_or(self.following()), exit.types)?))
+        };
         let (exits, next) = flow.subroutines[callee].exits().filter_map(onward).unzip();
         let running = flow.frames.active(flow.loops_at(self.site));
         let held = running.into_iter().flat_map(|frame| self.loop_variables(frame)).collect();
@@ -176,9 +180,9 @@ impl Translator<'_> {
             let goes_on = counter.expr.clone().is(relation, limit.clone());
             self.aside(|translator| translator.close(Action::Branch(goes_on), vec![body, out]))
         };
-        let [up, down, still] = [Relation::AT_MOST, Relation::AT_LEAST, Relation::UNEQUAL].map(&mut test);
+        let [up, down] = [Relation::AT_MOST, Relation::AT_LEAST].map(&mut test);
         self.jump_if(step.clone().is(Relation::GREATER, 0), up);
-        self.close(Action::Branch(step.is(Relation::LESS, 0)), vec![down, still]);
+        self.close(Action::Branch(step.is(Relation::LESS, 0)), vec![down, body]);
     }
 
     pub(super) fn on_trap(
@@ -202,7 +206,12 @@ impl Translator<'_> {
         Ok(())
     }
 
-    pub(super) fn switch_trap(&mut self, trap: Trap, index: Option<&ast::Expr>, switch: K) -> Attempt {
+    pub(super) fn switch_trap(
+        &mut self,
+        trap: Trap,
+        index: Option<&ast::Expr>,
+        switch: K,
+    ) -> Attempt {
         let numbers = trap.numbers();
         let first = i32::from(trap.first_index());
         let index = self.byte_or(index, first)?;
@@ -234,7 +243,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn end_of_listing(&mut self) {
-        if self.flow.steps.statements().any(|statement| matches!(statement, Statement::OnError(1..))) {
+        if self
+            .flow
+            .steps
+            .statements()
+            .any(|statement| matches!(statement, Statement::OnError(1..)))
+        {
             let is_handling = Expr::from(runtime::ERROR_ACTIVE);
             self.require(is_handling.is(Relation::EQUAL, 0), Fault::NoResume);
         }

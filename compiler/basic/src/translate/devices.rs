@@ -21,7 +21,8 @@ fn given(arguments: &Arguments, index: usize) -> Option<&ast::Expr> {
 /// Names a use of a larger machine that can be told from the arguments as written.
 fn needs_msx2(keyword: K, arguments: &Arguments) -> Option<String> {
     let Some(ast::Expr::Number(first, _)) = given(arguments, 0) else {
-        return (keyword == K::Screen && arguments.len() > 5).then(|| "SCREEN with interlace".into());
+        return (keyword == K::Screen && arguments.len() > 5)
+            .then(|| "SCREEN with interlace".into());
     };
     match (keyword, first.as_integer()?) {
         (K::Screen, mode @ 4..=12) => Some(format!("SCREEN {mode}")),
@@ -48,7 +49,9 @@ impl Translator<'_> {
                 self.act(Action::Do(Op::Out.of([PPI_PORT_C.into(), bits])));
             }
             (K::Close, []) => self.run_routine("file_close_all", []),
-            (K::Close, files) => files.iter().try_for_each(|file| self.with_byte("file_close", file))?,
+            (K::Close, files) => {
+                files.iter().try_for_each(|file| self.with_byte("file_close", file))?
+            }
             (K::Clear, sizes) => {
                 if let Some(limit) = sizes.get(1) {
                     let limit = self.address(limit)?;
@@ -97,7 +100,9 @@ impl Translator<'_> {
         let (routine, arguments) = match keyword {
             K::Poke => return Ok(Op::Poke.of([self.address(place)?, self.byte(value)?])),
             K::Out => return Ok(Op::Out.of([self.address(place)?, self.byte(value)?])),
-            K::Vpoke => return Ok(Op::Vpoke.of([self.integer(place)?.below(VRAM_SIZE), self.byte(value)?])),
+            K::Vpoke => {
+                return Ok(Op::Vpoke.of([self.integer(place)?.below(VRAM_SIZE), self.byte(value)?]));
+            }
             K::Sound => ("psg_sound", [self.byte(place)?, self.byte(value)?]),
             K::Vdp => ("basic_set_vdp", [self.byte(place)?, self.byte(value)?]),
             K::Base => ("basic_set_base", [self.byte(place)?, self.integer(value)?]),
@@ -139,8 +144,13 @@ impl Translator<'_> {
         for voice in voices {
             // Making one voice's string could move another's.
             let expr = self.text(voice)?;
-            let stays_put = voices.len() == 1 || !expr.parts().any(|part| matches!(part.op, Op::Call(..)));
-            texts.push(if stays_put { expr } else { self.keep("PLAY", Typed { expr, kind: Kind::Text }).expr });
+            let stays_put =
+                voices.len() == 1 || !expr.parts().any(|part| matches!(part.op, Op::Call(..)));
+            texts.push(if stays_put {
+                expr
+            } else {
+                self.keep("PLAY", Typed { expr, kind: Kind::Text }).expr
+            });
         }
         for (voice, text) in (0..).zip(texts) {
             self.run_routine("play_voice", [Expr::from(voice), text.bytes()]);
@@ -164,7 +174,9 @@ impl Translator<'_> {
 
     /// The tape's speed and the printer's type, which come last, mean nothing to a cartridge.
     fn screen(&mut self, arguments: &Arguments) -> Attempt {
-        for (routine, argument) in ["basic_screen", "sprite_size", "key_click"].into_iter().zip(arguments) {
+        for (routine, argument) in
+            ["basic_screen", "sprite_size", "key_click"].into_iter().zip(arguments)
+        {
             argument.iter().try_for_each(|argument| self.with_byte(routine, argument))?;
         }
         Ok(())
@@ -173,7 +185,11 @@ impl Translator<'_> {
     pub(super) fn coordinates(&mut self, point: &Point) -> Attempt<[Expr; 2]> {
         let [x, y] = [self.integer(&point.x)?, self.integer(&point.y)?];
         let moved = |by: Expr, from: &'static runtime::System| Op::Wrap.of([by.plus(from)]);
-        Ok(if point.relative { [moved(x, runtime::GRAPHICS_X), moved(y, runtime::GRAPHICS_Y)] } else { [x, y] })
+        Ok(if point.relative {
+            [moved(x, runtime::GRAPHICS_X), moved(y, runtime::GRAPHICS_Y)]
+        } else {
+            [x, y]
+        })
     }
 
     pub(super) fn plot(&mut self, keyword: K, at: &Point, arguments: &Arguments) -> Attempt {
@@ -185,7 +201,7 @@ impl Translator<'_> {
                 for (index, routine) in (2..).zip(["circle_start", "circle_end", "circle_aspect"]) {
                     if let Some(value) = given(arguments, index) {
                         let value = self.number(value)?.expr.by_address();
-                        self.run_routine(routine, [call("number_as_decimal", Gives::NUMBER, [value]).by_address()]);
+                        self.run_routine(routine, [value]);
                     }
                 }
                 self.run_routine("basic_circle", [x, y, radius, colour]);
@@ -198,7 +214,8 @@ impl Translator<'_> {
                 self.run_routine("basic_paint", [x, y, colour, border]);
             }
             _ => {
-                let default = if keyword == K::Pset { runtime::FOREGROUND } else { runtime::BACKGROUND };
+                let default =
+                    if keyword == K::Pset { runtime::FOREGROUND } else { runtime::BACKGROUND };
                 let colour = self.byte_or(given(arguments, 0), default)?;
                 self.run_routine("basic_pset", [x, y, colour]);
             }

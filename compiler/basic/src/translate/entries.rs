@@ -72,16 +72,23 @@ impl Translator<'_> {
         }
         let flow = self.flow;
         let sites = flow.sites.iter().filter(|&(id, _)| self.can_be_resumed(id));
-        let targets = sites.map(|(_, site)| self.node_at(flow.steps.all[site.step].resumes[which], site.types));
+        let targets = sites
+            .map(|(_, site)| self.node_at(flow.steps.all[site.step].resumes[which], site.types));
         let targets = targets.flatten().collect();
         let failed = self.site_variable(true);
-        let table = self.aside(|translator| translator.close(Action::Switch(failed.into()), targets));
+        let table =
+            self.aside(|translator| translator.close(Action::Switch(failed.into()), targets));
         *self.resume_tables[which].insert(table)
     }
 
     /// Writes `body` for each set of default types that `sites` have, and the choice among them.
-    fn for_current_types(&mut self, sites: Vec<SiteId>, body: impl Fn(&mut Self)) -> Option<NodeId> {
-        let by_types: BTreeMap<_, _> = sites.into_iter().map(|s| (self.flow.sites[s].types, s)).collect();
+    fn for_current_types(
+        &mut self,
+        sites: Vec<SiteId>,
+        body: impl Fn(&mut Self),
+    ) -> Option<NodeId> {
+        let by_types: BTreeMap<_, _> =
+            sites.into_iter().map(|s| (self.flow.sites[s].types, s)).collect();
         let first_node = self.graph.nodes.len() as u32;
         let (&last_types, _) = by_types.last_key_value()?;
         let (entry, current) = (self.node(), Expr::from(self.types_variable()));
@@ -94,41 +101,48 @@ impl Translator<'_> {
                 false => self.jump_if(current.clone().is(Relation::EQUAL, types.0 as i32), path),
             }
         }
-        (first_node..self.graph.nodes.len() as u32).for_each(|id| self.graph.nodes[NodeId(id)].caught = false);
+        (first_node..self.graph.nodes.len() as u32)
+            .for_each(|id| self.graph.nodes[NodeId(id)].caught = false);
         Some(entry)
     }
 
     pub(super) fn recovery(&mut self) {
         let flow = self.flow;
         let sites = flow.sites.iter().filter(|(_, site)| site.catches_errors());
-        self.graph.recovery = self.for_current_types(sites.map(|(id, _)| id).collect(), |translator| {
-            let [running, failed] = [false, true].map(|failed| translator.site_variable(failed));
-            translator.set(failed, running);
-            let handlers = flow.steps.error_handlers.iter();
-            let cases = handlers.map(|&step| translator.aside(|t| t.go_to(step))).collect();
-            translator.close(Action::Switch(Expr::from(runtime::ERROR_TARGET).plus(-1)), cases);
-        });
+        self.graph.recovery =
+            self.for_current_types(sites.map(|(id, _)| id).collect(), |translator| {
+                let [running, failed] =
+                    [false, true].map(|failed| translator.site_variable(failed));
+                translator.set(failed, running);
+                let handlers = flow.steps.error_handlers.iter();
+                let cases = handlers.map(|&step| translator.aside(|t| t.go_to(step))).collect();
+                translator.close(Action::Switch(Expr::from(runtime::ERROR_TARGET).plus(-1)), cases);
+            });
     }
 
     pub(super) fn macro_fetch(&mut self) {
         let flow = self.flow;
         let scans = |site: &SiteId| {
-            matches!(flow.steps.all[flow.sites[*site].step].statement(), Some(S::Command(K::Draw | K::Play, _)))
+            matches!(
+                flow.steps.all[flow.sites[*site].step].statement(),
+                Some(S::Command(K::Draw | K::Play, _))
+            )
         };
         let names = self.macro_names();
-        self.graph.macro_fetch = self.for_current_types(flow.sites.ids().filter(scans).collect(), |translator| {
-            translator.keeps_strings = true;
-            let done = translator.aside(|t| t.close(Action::Leave, Vec::new()));
-            let mut cases = Vec::new();
-            for reference in names.values() {
-                cases.push(translator.aside(|t| match t.give(reference) {
-                    Ok(()) => t.jump(done),
-                    Err(fault) => t.fail(fault),
-                }));
-            }
-            cases.push(done);
-            translator.close(Action::Switch(call("macro_wanted", Gives::BYTE, [])), cases);
-        });
+        self.graph.macro_fetch =
+            self.for_current_types(flow.sites.ids().filter(scans).collect(), |translator| {
+                translator.keeps_strings = true;
+                let done = translator.aside(|t| t.close(Action::Leave, Vec::new()));
+                let mut cases = Vec::new();
+                for reference in names.values() {
+                    cases.push(translator.aside(|t| match t.give(reference) {
+                        Ok(()) => t.jump(done),
+                        Err(fault) => t.fail(fault),
+                    }));
+                }
+                cases.push(done);
+                translator.close(Action::Switch(call("macro_wanted", Gives::BYTE, [])), cases);
+            });
         if self.graph.macro_fetch.is_some() && names.len() > MOST_MACRO_NAMES {
             let message = format!("PLAY and DRAW strings name over {MOST_MACRO_NAMES} variables");
             self.report(Diagnostic::error(Span::NONE, message));
@@ -151,22 +165,30 @@ impl Translator<'_> {
             Task::Statement(part) => &part.tokens[..],
             _ => &[],
         });
-        let literals = tokens.filter_map(|token| if let Token::Text(text) = token { Some(&text[..]) } else { None });
-        let compact = |text: &[u8]| text.iter().filter(|&&b| b != b' ').map(u8::to_ascii_uppercase).collect();
-        let texts: BTreeSet<Vec<u8>> = literals.chain(self.graph.data.texts()).map(compact).collect();
+        let literals = tokens
+            .filter_map(|token| if let Token::Text(text) = token { Some(&text[..]) } else { None });
+        let compact =
+            |text: &[u8]| text.iter().filter(|&&b| b != b' ').map(u8::to_ascii_uppercase).collect();
+        let texts: BTreeSet<Vec<u8>> =
+            literals.chain(self.graph.data.texts()).map(compact).collect();
         let mut spellings = BTreeSet::new();
-        for command in texts.iter().flat_map(|text| text.split(|&byte| byte == b';').rev().skip(1)) {
+        for command in texts.iter().flat_map(|text| text.split(|&byte| byte == b';').rev().skip(1))
+        {
             let starts = (0..command.len()).filter(|&at| b"=X".contains(&command[at]));
             spellings.extend(starts.map(|at| command[at + 1..].to_vec()));
         }
         let statements = || self.flow.steps.statements();
         let is_computed = |argument: &Option<_>| !matches!(argument, Some(ast::Expr::Text(_)));
-        let computes = statements().any(|s| matches!(s, S::Command(K::Draw | K::Play, all) if all.iter().any(is_computed)));
+        let computes = statements().any(
+            |s| matches!(s, S::Command(K::Draw | K::Play, all) if all.iter().any(is_computed)),
+        );
         let asks = statements().any(|s| matches!(s, S::Input { .. } | S::LineInput { .. }));
         if computes && (asks || texts.iter().any(|text| text.starts_with(b";"))) {
             spellings.extend(self.plain_names().iter().map(|name| name.to_string().into_bytes()));
         }
-        let named = |text: Vec<u8>| Some((text.clone(), parse_reference(&text).filter(|_| text.len() < 256)?));
+        let named = |text: Vec<u8>| {
+            Some((text.clone(), parse_reference(&text).filter(|_| text.len() < 256)?))
+        };
         spellings.into_iter().filter_map(named).collect()
     }
 }

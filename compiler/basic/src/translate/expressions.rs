@@ -55,7 +55,11 @@ impl<'a> Translator<'a> {
             ast::Expr::Point(at) => self.pixel(at)?,
             ast::Expr::Varptr(reference) => self.varptr(reference)?,
         };
-        Ok(if self.in_turn && !value.expr.is_repeatable() { self.keep("result", value) } else { value })
+        Ok(if self.in_turn && !value.expr.is_repeatable() {
+            self.keep("result", value)
+        } else {
+            value
+        })
     }
 
     fn literal(&mut self, expr: Expr, kind: Kind) -> Typed {
@@ -103,7 +107,12 @@ impl<'a> Translator<'a> {
         expr.map_or_else(|| Ok(default.into()), |expr| self.byte(expr))
     }
 
-    fn binary(&mut self, operator: Operator, left: &ast::Expr, right: &ast::Expr) -> Attempt<Typed> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expr,
+        right: &ast::Expr,
+    ) -> Attempt<Typed> {
         let (a, b) = (self.value(left)?, self.value(right)?);
         let kind = a.kind.max(b.kind);
         self.cost += cost::operator(operator, kind, right);
@@ -196,22 +205,30 @@ impl<'a> Translator<'a> {
         let after = self.node();
         let mut cases = vec![after];
         for definition in definitions {
-            cases.push(self.aside(|translator| match translator.expand(name, definition, &arguments) {
-                Ok(value) => {
-                    translator.set(result, value.expr);
-                    translator.jump(after);
-                }
-                Err(fault) => translator.fail(fault),
-            }));
+            cases.push(self.aside(
+                |translator| match translator.expand(name, definition, &arguments) {
+                    Ok(value) => {
+                        translator.set(result, value.expr);
+                        translator.jump(after);
+                    }
+                    Err(fault) => translator.fail(fault),
+                },
+            ));
         }
         self.close(Action::Switch(current.into()), cases);
         self.open = after;
         Ok(Typed { expr: result.into(), kind: kind_of(name) })
     }
 
-    fn expand(&mut self, name: Name, definition: &Definition, arguments: &[Typed]) -> Attempt<Typed> {
+    fn expand(
+        &mut self,
+        name: Name,
+        definition: &Definition,
+        arguments: &[Typed],
+    ) -> Attempt<Typed> {
         if self.size > LARGEST_STATEMENT {
-            let message = format!("its FN calls make this over {LARGEST_STATEMENT} operations long");
+            let message =
+                format!("its FN calls make this over {LARGEST_STATEMENT} operations long");
             self.report(Diagnostic::error(self.here().span, message).hint("split it up"));
             return Err(Fault::StringTooLong);
         }

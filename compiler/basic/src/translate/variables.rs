@@ -31,10 +31,11 @@ impl Translator<'_> {
 
     pub(super) fn scalar(&mut self, name: Name) -> Typed {
         let name = self.resolve(name);
-        let passed = self.search_order.iter().position(|&known| known == name).unwrap_or_else(|| {
-            self.search_order.push(name);
-            self.search_order.len() - 1
-        });
+        let passed =
+            self.search_order.iter().position(|&known| known == name).unwrap_or_else(|| {
+                self.search_order.push(name);
+                self.search_order.len() - 1
+            });
         let kind = kind_of(name);
         self.cost += cost::VARIABLE + cost::VARIABLE_PASSED * passed as u32 + cost::moving(kind);
         Typed { expr: self.named(name.to_string(), kind).into(), kind }
@@ -69,9 +70,10 @@ impl Translator<'_> {
         let subscripts = self.subscripts(reference)?;
         let array = self.array(name, rank);
         let extents = self.extents_in_use(name, rank, array)?;
-        let checked = subscripts.into_iter().zip(&extents).map(|(subscript, extent)| {
-            Op::Below(Fault::Subscript).of([subscript, extent.clone()])
-        });
+        let checked = subscripts
+            .into_iter()
+            .zip(&extents)
+            .map(|(subscript, extent)| Op::Below(Fault::Subscript).of([subscript, extent.clone()]));
         let mut stride = Expr::from(1);
         let terms = checked.zip(&extents).map(|(subscript, extent)| {
             let next_stride = Op::Multiply.of([stride.clone(), extent.clone()]);
@@ -91,7 +93,12 @@ impl Translator<'_> {
         }
         let elements = Variable::new(format!("{name}({})", ",".repeat(rank - 1)), kind_of(name));
         let is_declared = self.flow.steps.declared_arrays.contains(&name.letters);
-        let array = self.graph.arrays.push(Array { elements, length: Range::EMPTY, is_declared, escaped: None });
+        let array = self.graph.arrays.push(Array {
+            elements,
+            length: Range::EMPTY,
+            is_declared,
+            escaped: None,
+        });
         self.arrays.push((name, rank, array));
         array
     }
@@ -206,7 +213,8 @@ impl Translator<'_> {
         let changed = first.expr.op.clone();
         for index in first.expr.args.iter_mut().chain(&mut second.expr.args) {
             if index.parts().any(|part| part.acts() || part.op == changed) {
-                *index = self.keep("index", Typed { expr: index.clone(), kind: Kind::Integer }).expr;
+                *index =
+                    self.keep("index", Typed { expr: index.clone(), kind: Kind::Integer }).expr;
             }
         }
         let purpose = match changed {

@@ -1,2 +1,0 @@
-use crate::graph::Graph;
-pub fn run(_: &mut Graph) {}
