@@ -61,7 +61,7 @@ impl Lowerer<'_> {
                 let holds = self.code.compare(condition);
                 self.code.binary(Binary::Subtract, Operand::Byte(0), holds)
             }
-            (Op::ToInteger, [a]) => self.to_integer(expr, a),
+            (Op::ToInteger, [a]) => self.truncate(expr, a),
             (Op::ToAddress, [a]) if a.range.within(Range::ADDRESS) && a.is_modular() => {
                 self.integer(a, ty)
             }
@@ -177,7 +177,7 @@ impl Lowerer<'_> {
         self.code.get(sign)
     }
 
-    fn to_integer(&mut self, expr: &Expr, a: &Expr) -> Operand {
+    fn truncate(&mut self, expr: &Expr, a: &Expr) -> Operand {
         if a.range.is_word() || a.is_checkable() {
             let overflow = self.failure(Fault::Overflow);
             return self.checked(a, overflow);

@@ -61,8 +61,7 @@ struct Lowerer<'a> {
 pub fn lower(graph: &Graph, speed: Speed, routines: &Routines) -> Result<Module, Diagnostic> {
     let order = graph.order();
     let actions = || order.iter().map(|&id| &graph.nodes[id].action);
-    let mut module = Module::default();
-    module.reserved = reserve::reserved(graph, &order);
+    let mut module = Module { reserved: reserve::reserved(graph, &order), ..Module::default() };
     let mut entrances: Table<NodeId, _> =
         graph.predecessors(&order).values().map(Vec::len).collect();
     let entries = graph.subroutines.values().map(|subroutine| subroutine.entry);

@@ -165,7 +165,7 @@ fn mathematical(keyword: K, Typed { expr, kind }: Typed) -> Attempt<Typed> {
         K::Sin => ("number_sin", Range::real(-1.0, 1.0).blurred(1e-11)),
         K::Cos => ("number_cos", Range::real(-1.0, 1.0).blurred(1e-11)),
         K::Tan => ("number_tan", Range::ANY),
-        K::Atn => ("number_atn", Range::real(-1.5708, 1.5708)),
+        K::Atn => ("number_atn", Range::real(-1.571, 1.571)),
         K::Log => ("number_log", Range::real(-150.0, 150.0)),
         K::Exp => ("number_exp", Range::real(0.0, f64::INFINITY)),
         _ => return Err(Fault::Syntax),
