@@ -24,6 +24,32 @@ pub struct Frequencies {
     pub edges: Table<BlockId, Vec<f32>>,
 }
 
+/// The frequencies of a program's blocks from the highest down, each with how many instructions
+/// come before the block.
+pub struct Ranking(Vec<(f32, usize)>);
+
+impl Ranking {
+    pub fn of(module: &Module, all: &Table<FunctionId, Frequencies>) -> Self {
+        let blocks = module.functions.values().zip(all.values());
+        let blocks =
+            blocks.flat_map(|(function, own)| own.blocks.values().zip(function.blocks.values()));
+        let mut ranked: Vec<_> =
+            blocks.map(|(&often, block)| (often, block.instructions.len() + 1)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut before = 0;
+        for (_, size) in &mut ranked {
+            (*size, before) = (before, before + *size);
+        }
+        Self(ranked)
+    }
+
+    /// That of the busiest block beyond so many instructions; 0 if there is none.
+    pub fn frequency_at(&self, instructions: usize) -> f32 {
+        let beyond = self.0.partition_point(|&(_, before)| before < instructions);
+        self.0.get(beyond).map_or(0.0, |&(frequency, _)| frequency)
+    }
+}
+
 /// Functions that `callees_first` leaves out get empty tables.
 pub fn estimate(module: &Module, callees_first: &[FunctionId]) -> Table<FunctionId, Frequencies> {
     let mut all = Table::filled(Frequencies::default(), module.functions.len());

@@ -31,9 +31,10 @@ use code::Blocks;
 use data::Placement;
 use finish::{Finished, Listing, Pages};
 use frames::Frame;
-use frequency::Frequencies;
+use frequency::{Frequencies, Ranking};
 use names::Names;
 use ranges::Ranges;
+use search::Rationing;
 use steps::Action;
 
 /// The runtime's routines, by name.
@@ -71,6 +72,7 @@ pub fn generate(
 ) -> Generated {
     let order = module.callees_first();
     let frequencies = frequency::estimate(module, &order);
+    let rationing = Rationing::of(&Ranking::of(module, &frequencies));
     let mut names = Names::default();
     let placements = data::place(module, &frequencies, &mut names, spare_ram);
     let label =
@@ -82,7 +84,7 @@ pub fn generate(
     let mut frames = Table::filled(Frame::default(), module.functions.len());
     let mut functions = Vec::new();
     for &id in &order {
-        let (blocks, frame) = compile(&program, id, &frequencies[id]);
+        let (blocks, frame) = compile(&program, id, &frequencies[id], &rationing);
         (frames[id], program.clobbers[id]) = (frame, finish::clobbers(&blocks));
         functions.push(blocks);
     }
@@ -111,7 +113,12 @@ pub fn generate(
     Generated { sections, page_runs: pages.runs, debug }
 }
 
-fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Blocks, Frame) {
+fn compile(
+    program: &Program,
+    id: FunctionId,
+    frequencies: &Frequencies,
+    rationing: &Rationing,
+) -> (Blocks, Frame) {
     let label = &program.labels[id];
     let mut graph = lower::lower(program, &program.module.functions[id], frequencies, label);
     prune::prune(&mut graph);
@@ -122,7 +129,7 @@ fn compile(program: &Program, id: FunctionId, frequencies: &Frequencies) -> (Blo
     for node in graph.nodes.values_mut() {
         node.steps.retain(|step| !matches!(step.action, Action::Copy) || !step.outputs.is_empty());
     }
-    let (blocks, spilt) = search::search(&graph, &order, &homes, label.as_str());
+    let (blocks, spilt) = search::search(&graph, &order, &homes, label.as_str(), rationing);
     (finish::tidy(blocks), Frame::pack(label.as_str(), &spilt, &ranges))
 }
 

@@ -36,7 +36,7 @@ impl Local {
 }
 
 impl Spot {
-    const SLOT: u32 = 1 << 31;
+    const SLOT: u32 = 1 << 29;
 
     /// The cell's place in its function's frame.
     pub fn slot_of(cell: Cell) -> Self {

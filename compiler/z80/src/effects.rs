@@ -37,6 +37,7 @@ impl RegSet {
         Self(1 << register as u32)
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -51,6 +52,7 @@ impl RegSet {
 }
 
 impl From<Reg8> for RegSet {
+    #[inline]
     fn from(register: Reg8) -> Self {
         Self::byte(register)
     }

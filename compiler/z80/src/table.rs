@@ -463,6 +463,10 @@ impl Instruction {
         describe(self).map_or(0, |row| row.cycles)
     }
 
+    pub fn cycles_and_size(&self) -> (u32, u32) {
+        describe(self).map_or((0, 0), |row| (row.cycles, row.size()))
+    }
+
     pub fn cycles_not_taken(&self) -> u32 {
         describe(self).map_or(0, |row| row.cycles - row.cycles_saved_when_not_taken)
     }

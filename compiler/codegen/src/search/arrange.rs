@@ -32,7 +32,7 @@ impl std::ops::Deref for Cells {
 
 #[derive(Clone, Copy)]
 pub struct Demand {
-    pub wanted: ByRegister<Byte>,
+    pub wanted: ByRegister,
     /// Must be in their homes.
     pub stored: Cells,
     /// Must not be lost, and so must not be left only in a doomed register.
@@ -81,9 +81,7 @@ struct Arranger<'a, 'b> {
 
 impl Arranger<'_, '_> {
     fn unmet(&self, state: &State) -> RegSet {
-        let wanted = &self.demand.wanted;
-        let unmet = members(wanted.taken()).filter(|&r| wanted[r] != state.holds[r]);
-        unmet.fold(RegSet::NONE, |set, register| set | register)
+        self.demand.wanted.lacking_in(&state.holds)
     }
 
     /// The registers in which `cell` will outlast the arranging and the instruction after it.
@@ -121,7 +119,7 @@ impl Arranger<'_, '_> {
             let state = &self.pen.state;
             let spare = members(places - state.holders(cell)).filter(|&r| self.can_drop(r));
             let best = spare.min_by_key(|&r| {
-                (wanted[r] != Some(Byte::Cell(cell)), state.cell(r).is_some(), r == Reg8::A)
+                (wanted.get(r) != Some(Byte::Cell(cell)), state.cell(r).is_some(), r == Reg8::A)
             });
             match best {
                 Some(spare) => self.pen.copy(spare, register),
@@ -182,7 +180,7 @@ impl Arranger<'_, '_> {
 
     /// Fills one register, or clears the way to it.
     fn advance(&mut self, unmet: RegSet) {
-        let urgency = |register: Reg8| match self.demand.wanted[register] {
+        let urgency = |register: Reg8| match self.demand.wanted.get(register) {
             _ if register == Reg8::A => 3,
             Some(Byte::Cell(cell)) => u8::from(self.pen.state.holders(cell).is_empty()),
             _ => 2,
@@ -195,7 +193,7 @@ impl Arranger<'_, '_> {
     }
 
     fn fill(&mut self, register: Reg8, unmet: RegSet) {
-        let byte = self.demand.wanted[register].expect("it is wanted");
+        let byte = self.demand.wanted.get(register).expect("it is wanted");
         self.pen.state.forget(register.into());
         let source = members(self.pen.state.holds.with(byte)).next();
         if (source.is_none() || byte.as_cell().is_none()) && self.fill_pair(register, unmet) {
@@ -216,7 +214,7 @@ impl Arranger<'_, '_> {
     fn fill_pair(&mut self, register: Reg8, unmet: RegSet) -> bool {
         let Some((pair, lane)) = Pair::of(register) else { return false };
         let ([Some(low), Some(high)], other) =
-            (pair.halves.map(|r| self.demand.wanted[r]), pair.halves[1 - lane])
+            (pair.halves.map(|r| self.demand.wanted.get(r)), pair.halves[1 - lane])
         else {
             return false;
         };
@@ -261,8 +259,8 @@ impl Arranger<'_, '_> {
     /// Loading a byte as half a word spares `a`, at the price of the pair's other half.
     fn may_load_with_neighbour(&self, pair: Pair, cell: Cell) -> bool {
         let (state, high) = (&self.pen.state, pair.halves[1]);
-        let is_met =
-            self.demand.wanted[high].is_some() && self.demand.wanted[high] == state.holds[high];
+        let is_met = self.demand.wanted.get(high).is_some()
+            && self.demand.wanted.get(high) == state.holds.get(high);
         let is_spare = |register| state.cell(register).is_none();
         let in_frame = self.pen.setting.homes[cell].is_none();
         in_frame && is_spare(high) && !is_met && (pair == Pair::HL || !is_spare(REGISTERS[0]))

@@ -154,7 +154,7 @@ impl Offers<'_> {
             return;
         }
         from(self, Form::NEW.want(A, bytes[0]), A.into());
-        if !self.spare().contains(A) && self.state().holds[A] != Some(bytes[0]) {
+        if !self.spare().contains(A) && self.state().holds.get(A) != Some(bytes[0]) {
             self.store_pointed(bytes[0], spot.word());
         }
     }
@@ -209,7 +209,7 @@ impl Offers<'_> {
     }
 
     fn alu_either_way(&mut self, alu: Alu, left: Byte, right: Byte, commutes: bool) {
-        let is_in_a = |byte| self.state().holds[A] == Some(byte);
+        let is_in_a = |byte| self.state().holds.get(A) == Some(byte);
         let is_in_place = |a: Byte, other: Byte| {
             is_in_a(a) && (other.as_cell().is_none() || !self.state().holds.with(other).is_empty())
         };

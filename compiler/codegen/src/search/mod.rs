@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 use crate::code::{Block, Blocks};
 use crate::cost::is_hot;
+use crate::frequency::Ranking;
 use crate::homes::Homes;
 use crate::liveness::Liveness;
 use crate::steps::{Byte, Exit, Graph, Local, NodeId};
@@ -43,13 +44,32 @@ struct Effort {
     trial_width: usize,
 }
 
-/// Each with how many of a function's steps, the busiest first, get at least that much.
+/// Each with how many of the program's instructions, the busiest first, get at least that much.
 const EFFORTS: [(usize, Effort); 3] = [
-    (400, Effort { width: 10, breadth: 3, trial_steps: 900, trial_width: 4 }),
-    (1500, Effort { width: 4, breadth: 2, trial_steps: 150, trial_width: 2 }),
+    (200, Effort { width: 10, breadth: 3, trial_steps: 900, trial_width: 4 }),
+    (900, Effort { width: 4, breadth: 2, trial_steps: 150, trial_width: 2 }),
     (usize::MAX, Effort { width: 2, breadth: 2, trial_steps: 0, trial_width: 1 }),
 ];
 const COLD_EFFORT: Effort = Effort { width: 3, breadth: 2, trial_steps: 40, trial_width: 2 };
+
+/// Code that runs this much less often than the busiest does not get the greatest effort.
+const NEGLIGIBLE: f32 = 0.01;
+
+/// The least frequency that earns each of the efforts.
+pub struct Rationing([f32; EFFORTS.len()]);
+
+impl Rationing {
+    pub fn of(ranking: &Ranking) -> Self {
+        let mut least = EFFORTS.map(|(instructions, _)| ranking.frequency_at(instructions));
+        least[0] = least[0].max(ranking.frequency_at(0) * NEGLIGIBLE);
+        Self(least)
+    }
+
+    fn effort(&self, frequency: f32) -> Effort {
+        let earned = EFFORTS.iter().zip(self.0).find(|&(_, least)| frequency > least);
+        earned.filter(|_| is_hot(frequency)).map_or(COLD_EFFORT, |(&(_, effort), _)| effort)
+    }
+}
 
 /// The outcome of searching a trace from one entry state.
 struct Attempt {
@@ -81,6 +101,7 @@ pub fn search(
     order: &[NodeId],
     homes: &Homes,
     label: &str,
+    rationing: &Rationing,
 ) -> (Blocks, Table<Local, bool>) {
     let count = graph.nodes.len();
     let mut search = Search {
@@ -99,7 +120,7 @@ pub fn search(
     order.iter().enumerate().for_each(|(rank, &id)| search.rank[id] = rank);
     let spilt = Table::filled(false, graph.locals);
     let mut recording = Recording { code: Vec::new(), span: Span::NONE, spilt };
-    search.all_traces(order, &mut recording);
+    search.all_traces(order, rationing, &mut recording);
     order.iter().for_each(|&id| search.mend_edges(id, &mut recording));
     (search.blocks, recording.spilt)
 }
@@ -114,7 +135,7 @@ impl Search<'_> {
         self.predecessors[id].iter().any(|&from| self.rank[from] >= self.rank[id])
     }
 
-    fn all_traces(&mut self, order: &[NodeId], recording: &mut Recording) {
+    fn all_traces(&mut self, order: &[NodeId], rationing: &Rationing, recording: &mut Recording) {
         // Of two equally busy starts, the one whose state is known goes first.
         let priority = |this: &Self, id: NodeId, weight: f32| {
             (
@@ -126,19 +147,15 @@ impl Search<'_> {
         let heads = order.iter().filter(|&&id| id == Graph::ENTRY || self.is_loop_head(id));
         let mut starts: BinaryHeap<_> = heads.map(|&id| priority(self, id, 0.9)).collect();
         let mut on_a_trace = Table::<NodeId, bool>::filled(false, self.graph.nodes.len());
-        let mut steps_done = 0;
+
         while let Some((.., start)) = starts.pop() {
             if on_a_trace[start] {
                 continue;
             }
             let trace = self.grow(start, &mut on_a_trace);
-            self.effort = match EFFORTS.iter().find(|(most, _)| steps_done < *most) {
-                Some(&(_, effort)) if is_hot(self.graph.nodes[start].frequency) => effort,
-                _ => COLD_EFFORT,
-            };
+            self.effort = rationing.effort(self.graph.nodes[start].frequency);
             self.settle(&trace, recording);
             for node in trace.iter().map(|&id| &self.graph.nodes[id]) {
-                steps_done += node.steps.len();
                 let waiting = node.successors.iter().filter(|&&(to, _)| !on_a_trace[to]);
                 starts.extend(waiting.map(|&(to, _)| priority(self, to, 1.0)));
             }

@@ -13,7 +13,7 @@ use crate::steps::{Byte, Cell, Step, Word};
 #[derive(Clone, Copy)]
 pub struct Form {
     demand: Demand,
-    results: ByRegister<Cell>,
+    results: ByRegister,
     /// `None` leaves them to the code, which most often leaves them alone.
     flags: Option<Flags>,
     /// Two inputs were asked for in one register.
@@ -29,7 +29,8 @@ impl Form {
     };
 
     pub fn want(mut self, register: Reg8, byte: Byte) -> Self {
-        self.is_impossible |= self.demand.wanted[register].replace(byte).is_some_and(|b| b != byte);
+        self.is_impossible |= self.demand.wanted.get(register).is_some_and(|other| other != byte);
+        self.demand.wanted.set(register, Some(byte));
         self
     }
 
@@ -50,7 +51,7 @@ impl Form {
     /// Overwrites the registers, with the cells as far as there are any.
     pub fn give(mut self, registers: &[Reg8], cells: &[Cell]) -> Self {
         for (at, &register) in registers.iter().enumerate() {
-            self.results[register] = cells.get(at).copied();
+            self.results.set(register, cells.get(at).copied().map(Byte::Cell));
             self.demand.doomed |= register;
         }
         self
@@ -201,6 +202,6 @@ fn perform(
         pen.state.flags = flags;
     }
     for register in members(form.results.taken()) {
-        pen.state.set(register, form.results[register].map(Byte::Cell), true);
+        pen.state.set(register, form.results.get(register), true);
     }
 }

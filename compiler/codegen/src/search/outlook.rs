@@ -68,8 +68,8 @@ impl Outlook {
         let mut cycles = 0.0;
         let mut counted = RegSet::NONE;
         for register in REGISTERS {
-            let Some(byte) = state.holds[register] else { continue };
-            let in_goal = self.goal.holds[register] == Some(byte);
+            let Some(byte) = state.holds.get(register) else { continue };
+            let in_goal = self.goal.holds.get(register) == Some(byte);
             let Byte::Cell(cell) = byte else {
                 cycles -= if in_goal { 2.0 } else { 0.25 };
                 continue;

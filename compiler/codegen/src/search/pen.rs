@@ -1,5 +1,7 @@
 //! Writes instructions while following their effect on the state and adding up their cost.
 
+use std::sync::LazyLock;
+
 use msxc_ir::Table;
 use msxc_source::Span;
 use msxc_z80::{Expr, Instruction, Line, Operand, Reg8, RegSet};
@@ -57,8 +59,9 @@ impl<'a> Pen<'a> {
     }
 
     fn count(&mut self, instruction: &Instruction) {
-        self.cycles += instruction.cycles();
-        self.bytes += instruction.size();
+        let (cycles, bytes) = instruction.cycles_and_size();
+        self.cycles += cycles;
+        self.bytes += bytes;
     }
 
     /// The caller brings the state up to date.
@@ -131,9 +134,12 @@ impl<'a> Pen<'a> {
     }
 
     pub fn copy(&mut self, to: Reg8, from: Reg8) {
-        self.emit(Instruction::ld(to, from));
-        let before = self.state;
-        self.state.copy(to, &before, from);
+        // Most of what the search tries is moves, and they all cost the same.
+        static PRICE: LazyLock<(u32, u32)> =
+            LazyLock::new(|| Instruction::ld(Reg8::A, Reg8::B).cycles_and_size());
+        (self.cycles, self.bytes) = (self.cycles + PRICE.0, self.bytes + PRICE.1);
+        self.record(|| Piece::Instruction(Instruction::ld(to, from)));
+        self.state.set(to, self.state.holds.get(from), self.state.dirty.contains(from));
     }
 
     pub fn observe(&mut self, observation: &Observation, inputs: &[Byte]) {

@@ -119,7 +119,7 @@ impl Refuges<'_> {
     fn moving(&self, demand: &Demand, cells: &[Cell], registers: &[Reg8]) -> Demand {
         let mut moved = *demand;
         for (&cell, &register) in cells.iter().zip(registers) {
-            moved.wanted[register] = Some(Byte::Cell(cell));
+            moved.wanted.set(register, Some(Byte::Cell(cell)));
         }
         let homeless = self.endangered(&moved);
         let displaced = registers.iter().filter_map(|&register| self.state.cell(register));

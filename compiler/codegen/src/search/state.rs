@@ -2,41 +2,63 @@
 
 use msxc_z80::{Reg8, Reg16, RegSet};
 
-use crate::steps::{Byte, Cell, Word};
+use crate::steps::{Byte, Cell, Spot, Word};
 
 pub const REGISTERS: [Reg8; 7] = [Reg8::A, Reg8::B, Reg8::C, Reg8::D, Reg8::E, Reg8::H, Reg8::L];
 
-/// Something for each register.
+/// A byte for some of the registers. They are packed, since searching is mostly comparing them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ByRegister<T>([Option<T>; 7]);
+pub struct ByRegister {
+    packed: [u32; 8],
+    taken: RegSet,
+}
 
-impl<T: Copy + PartialEq> ByRegister<T> {
-    pub const EMPTY: Self = Self([None; 7]);
+const KIND_BITS: u32 = 2;
 
-    /// The registers that have `item`.
-    pub fn with(&self, item: T) -> RegSet {
-        let bit = |(index, each): (usize, &Option<T>)| u32::from(*each == Some(item)) << index;
-        RegSet(self.0.iter().enumerate().map(bit).sum())
+fn packed(byte: Byte) -> u32 {
+    match byte {
+        Byte::Constant(number) => (u32::from(number) + 1) << KIND_BITS,
+        Byte::Cell(cell) => cell.0 << KIND_BITS | 1,
+        Byte::Low(spot) => spot.0 << KIND_BITS | 2,
+        Byte::High(spot) => spot.0 << KIND_BITS | 3,
+    }
+}
+
+impl ByRegister {
+    pub const EMPTY: Self = Self { packed: [0; 8], taken: RegSet::NONE };
+
+    pub fn get(&self, register: Reg8) -> Option<Byte> {
+        let packed = self.packed[register as usize % 8];
+        let number = packed >> KIND_BITS;
+        Some(match packed % (1 << KIND_BITS) {
+            0 => Byte::Constant(number.checked_sub(1)? as u8),
+            1 => Byte::Cell(Cell(number)),
+            2 => Byte::Low(Spot(number)),
+            _ => Byte::High(Spot(number)),
+        })
+    }
+
+    pub fn set(&mut self, register: Reg8, byte: Option<Byte>) {
+        self.packed[register as usize % 8] = byte.map_or(0, packed);
+        self.taken = if byte.is_some() { self.taken | register } else { self.taken - register };
+    }
+
+    /// The registers that have `byte`.
+    pub fn with(&self, byte: Byte) -> RegSet {
+        self.agreeing(&[packed(byte); 8])
+    }
+
+    /// The registers for which this has a byte, and `other` has another or none.
+    pub fn lacking_in(&self, other: &Self) -> RegSet {
+        self.taken - self.agreeing(&other.packed)
+    }
+
+    fn agreeing(&self, other: &[u32; 8]) -> RegSet {
+        RegSet((0..8).fold(0, |set, at| set | u32::from(self.packed[at] == other[at]) << at))
     }
 
     pub fn taken(&self) -> RegSet {
-        RegSet(
-            self.0.iter().enumerate().map(|(index, each)| u32::from(each.is_some()) << index).sum(),
-        )
-    }
-}
-
-impl<T> std::ops::Index<Reg8> for ByRegister<T> {
-    type Output = Option<T>;
-
-    fn index(&self, register: Reg8) -> &Option<T> {
-        &self.0[register as usize]
-    }
-}
-
-impl<T> std::ops::IndexMut<Reg8> for ByRegister<T> {
-    fn index_mut(&mut self, register: Reg8) -> &mut Option<T> {
-        &mut self.0[register as usize]
+        self.taken
     }
 }
 
@@ -86,7 +108,7 @@ pub enum Flags {
 /// A live cell that is in no register is in its home in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct State {
-    pub holds: ByRegister<Byte>,
+    pub holds: ByRegister,
     /// The registers whose cell is not in its home.
     pub dirty: RegSet,
     pub flags: Flags,
@@ -97,7 +119,7 @@ impl State {
         Self { holds: ByRegister::EMPTY, dirty: RegSet::NONE, flags: Flags::Unknown };
 
     pub fn cell(&self, register: Reg8) -> Option<Cell> {
-        self.holds[register]?.as_cell()
+        self.holds.get(register)?.as_cell()
     }
 
     pub fn holders(&self, cell: Cell) -> RegSet {
@@ -110,16 +132,16 @@ impl State {
 
     /// How many of the word's bytes are in their places in the pair.
     pub fn matches(&self, pair: Pair, word: Word) -> usize {
-        (0..2).filter(|&lane| self.holds[pair.halves[lane]] == Some(word[lane])).count()
+        (0..2).filter(|&lane| self.holds.get(pair.halves[lane]) == Some(word[lane])).count()
     }
 
     pub fn set(&mut self, register: Reg8, byte: Option<Byte>, dirty: bool) {
-        self.holds[register] = byte;
+        self.holds.set(register, byte);
         self.dirty = if dirty { self.dirty | register } else { self.dirty - register };
     }
 
     pub fn copy(&mut self, to: Reg8, from: &Self, source: Reg8) {
-        self.set(to, from.holds[source], from.dirty.contains(source));
+        self.set(to, from.holds.get(source), from.dirty.contains(source));
     }
 
     pub fn forget(&mut self, registers: RegSet) {
@@ -143,7 +165,7 @@ impl State {
     pub fn forget_constants(&mut self) {
         for register in REGISTERS {
             if self.cell(register).is_none() {
-                self.holds[register] = None;
+                self.holds.set(register, None);
             }
         }
     }
