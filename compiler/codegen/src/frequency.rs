@@ -1,6 +1,6 @@
 //! Guesses how often each block runs and each edge is taken.
 
-use msxc_ir::flow::{Flow, LoopId, Loops};
+use msxc_ir::flow::{Flow, Loop, LoopId, Loops};
 use msxc_ir::{
     Block, BlockId, Callee, Function, FunctionId, Module, Op, Operand, Table, Terminator, Test,
     Unary,
@@ -144,22 +144,15 @@ fn chances(
     id: BlockId,
 ) -> Vec<f32> {
     let terminator = &function.blocks[id].terminator;
-    let counted =
-        loops.innermost[id].map(|inner| &loops.loops[inner]).filter(|it| it.latches.contains(&id));
-    if let (Terminator::Branch(_, edges), Some(each)) = (terminator, counted)
-        && let Some(turns) = function.blocks[each.header].turns
+    if let Some(chances) =
+        loops.innermost[id].and_then(|inner| counted(function, &loops.loops[inner], id))
     {
-        // A second latch counts the high byte.
-        let turns = if each.latches[0] == id { turns } else { 2 };
-        let leaving = 1.0 / f32::from(turns).clamp(2.0, MOST_COUNTED_TURNS);
-        return edges
-            .iter()
-            .map(|edge| if edge.to == each.header { 1.0 - leaving } else { leaving })
-            .collect();
+        return chances;
     }
     let weigh = |(index, successor): (usize, BlockId)| {
         let leaves = loops.innermost[id].is_some_and(|inner| !loops.contains(inner, successor));
-        let marked = function.blocks[successor].cold;
+        let marked = function.blocks[successor].cold
+            || function.blocks[successor].terminator == Terminator::Unreachable;
         match terminator {
             _ if marked => COLD_ODDS,
             _ if leaves => LOOP_EXIT_ODDS * if doomed[successor] { 0.25 } else { 1.0 },
@@ -189,6 +182,25 @@ fn chances(
     }
     let total: f32 = weights.iter().sum();
     weights.iter().map(|weight| weight / total).collect()
+}
+
+/// The chances at the bottom of a loop whose turns are known.
+fn counted(function: &Function, around: &Loop, id: BlockId) -> Option<Vec<f32>> {
+    let Terminator::Branch(_, edges) = &function.blocks[id].terminator else { return None };
+    let turns = function.blocks[around.header].turns.filter(|_| around.latches.contains(&id))?;
+    // A latch that another leads to counts the high byte.
+    let leads_here = |&latch: &BlockId| {
+        function.blocks[latch].terminator.successors().any(|to| to == id && latch != id)
+    };
+    let turns =
+        if around.latches.iter().any(leads_here) && id != around.header { 2 } else { turns };
+    let leaving = 1.0 / f32::from(turns).clamp(2.0, MOST_COUNTED_TURNS);
+    Some(
+        edges
+            .iter()
+            .map(|edge| if edge.to == around.header { 1.0 - leaving } else { leaving })
+            .collect(),
+    )
 }
 
 /// Whether the block ends by testing a high byte for zero.

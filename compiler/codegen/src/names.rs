@@ -12,7 +12,9 @@ pub struct Names(FxHashMap<String, u32>);
 impl Names {
     /// A label for one of the program's own things. The prefix keeps it apart from the runtime's.
     pub fn fresh(&mut self, name: &str) -> Symbol {
-        let label = format!("_{}", name.replace('.', "_"));
+        let words =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let label = format!("_{}", words.collect::<Vec<_>>().join("_"));
         let uses = self.0.entry(label.clone()).or_default();
         *uses += 1;
         if *uses == 1 { label.into() } else { inner(&label, format_args!("n{uses}")) }

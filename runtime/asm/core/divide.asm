@@ -81,17 +81,17 @@ routine divide_16_8 in(hl, c) out(hl, a) clobbers(f) pure
         sub c
         inc l
         ret
-.large: push bc
-        ld b,8
-.bit:   add hl,hl
+.large:
+    rept 8
+        add hl,hl
         rla
         jr c,.goes
         cp c
         jr c,.stays
 .goes:  sub c
         inc l
-.stays: djnz .bit
-        pop bc
+.stays:
+    endm
         ret
 
 ; hl = hl / c rounded towards zero, with hl signed and c not. Up to 990 cycles.

@@ -123,24 +123,29 @@ impl<'a> Lowering<'a> {
         let block = &self.function.blocks[self.block];
         let is_last = block.instructions.last().is_some_and(|last| last.results.contains(&result));
         let is_tested = matches!(block.terminator, msxc_ir::Terminator::Branch(condition, _)
-            if Self::tested_for_zero(condition) == Some(result));
+            if Self::tested_truth(condition).is_some_and(|(tested, _)| tested == result));
         is_last && is_tested && self.uses.is_used_once(result.into())
     }
 
-    fn tested_for_zero(condition: Condition) -> Option<Value> {
-        let asks = condition.test == Test::Equal && condition.right == Operand::Byte(0);
-        condition.left.as_value().filter(|_| asks)
+    /// The value that a condition compares with 0 or 1, and with which.
+    fn tested_truth(condition: Condition) -> Option<(Value, bool)> {
+        match (condition.test, condition.left, condition.right) {
+            (Test::Equal, Operand::Value(value), Operand::Byte(truth @ (0 | 1))) => {
+                Some((value, truth == 1))
+            }
+            _ => None,
+        }
     }
 
     /// The flag that answers `condition`, where it tests a result that was left in the flags.
     pub(super) fn flag_from_call(&self, condition: Condition) -> Option<Flag> {
-        let result =
-            Self::tested_for_zero(condition).filter(|&value| self.values[value].is_none())?;
+        let (result, truth) =
+            Self::tested_truth(condition).filter(|&(value, _)| self.values[value].is_none())?;
         let last = self.function.blocks[self.block].instructions.last()?;
         let msxc_ir::Op::Call(Callee::Routine(id), _) = last.op else { return None };
         let at = last.results.iter().position(|&each| each == result)?;
         flag_of(self.signature(&self.program.module.routines[id].name).outputs[at])
-            .map(Flag::inverse)
+            .map(|flag| if truth { flag } else { flag.inverse() })
     }
 
     /// Stores the values that travel in memory, and gives the carriers and bytes of the rest.

@@ -193,6 +193,11 @@ impl Lowering<'_> {
             _ => (Alu::Sub, Action::FlaggedWords(Alu::Sbc), Flag::Pe),
         };
         let sum: Word = match (left, right) {
+            (&[low, high], &[Byte::ZERO, other]) => {
+                let [_, cell] = self.fresh();
+                self.push(Action::Alu(alu), &[high, other], &[cell]);
+                [low, Byte::Cell(cell)]
+            }
             (&[a, b], &[c, d]) => self.carry_chain(whole, alu, [a, b], [c, d]),
             _ => [self.produce(Action::Alu(alu), &[left[0], right[0]]), Byte::ZERO],
         };

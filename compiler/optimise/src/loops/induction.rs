@@ -116,10 +116,7 @@ fn escaping(
 impl Rewriter<'_> {
     fn improve(&mut self, function: &mut Function, id: LoopId) {
         let (shape, found) = (self.shape, &self.shape.loops.loops[id]);
-        let &[latch] = &found.latches[..] else { return };
-        if shape.flow.predecessors[found.header].len() != 2 {
-            return;
-        }
+        let latch = found.latches[0];
         // What goes into the result of another loop may be about to vanish with that loop.
         let is_open = &|value| {
             self.homes.get(value).is_some_and(|&home| {
@@ -140,7 +137,10 @@ impl Rewriter<'_> {
         if let Some(bottom) = &bottom {
             self.turns.push((found.header, bottom.likely_turns(&study, count.as_ref()) as u16));
         }
-        if shape.warm_size(function, &found.blocks) > LARGEST_LOOP {
+        // With other ways back, the count was no more than a guess.
+        if shape.flow.predecessors[found.header].len() != 2
+            || shape.warm_size(function, &found.blocks) > LARGEST_LOOP
+        {
             return;
         }
         let leaves = |&block: &BlockId| {

@@ -4,6 +4,8 @@ use msxc_ir::Binary::{Add, Divide, Multiply, ShiftRight, Subtract};
 use msxc_ir::Unary::{High, Low, ZeroExtend};
 use msxc_ir::{Condition, Module, Op, Operand, Terminator, Test, Type};
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::effects::Effects;
 use crate::analysis::ranges::{Facts, Known, Point, Range, transfer};
 use crate::analysis::values::Definitions;
@@ -15,11 +17,23 @@ pub fn run(module: &mut Module) {
     for &id in &effects.order {
         let (function, known) = (&mut module.functions[id], facts.function(id));
         let definitions = Definitions::of(function);
+        // A sum that is tested for overflow comes free with its test.
+        let tested_sums: FxHashSet<Op> = (function.blocks.values())
+            .filter_map(|block| match block.terminator {
+                Terminator::Branch(
+                    Condition { test: Test::AddOverflows | Test::AddCarries, left, right, .. },
+                    _,
+                ) => Some(Op::Binary(Add, left, right)),
+                _ => None,
+            })
+            .collect();
         for block in function.blocks.ids() {
             let end = (block, function.blocks[block].instructions.len());
             rewrite(function, block, |writer, position, mut instruction| {
-                Site { writer, known, point: (block, position) }
-                    .op(&mut instruction.op, &definitions);
+                if !tested_sums.contains(&instruction.op) {
+                    Site { writer, known, point: (block, position) }
+                        .op(&mut instruction.op, &definitions);
+                }
                 writer.code.push(instruction);
             });
             let mut terminator = std::mem::take(&mut function.blocks[block].terminator);

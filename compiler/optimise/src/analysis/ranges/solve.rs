@@ -1,8 +1,6 @@
 //! Finds small ranges that satisfy the equations: up from nothing with widening, then down again.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use fixedbitset::{Block, FixedBitSet};
 use msxc_ir::flow::postorder;
 use msxc_ir::{Binary, Global, GlobalId, Id, Table, Type};
 use rustc_hash::FxHashMap;
@@ -49,26 +47,36 @@ impl<T: Copy> Groups<T> {
 
 /// Nodes to look at again, in sweeps from first to last.
 struct Agenda {
-    heap: BinaryHeap<Reverse<(usize, Node)>>,
-    listed: Table<Node, bool>,
-    at: (usize, Node),
+    listed: FixedBitSet,
+    sweep: usize,
+    /// The block of `listed` that the sweep has reached, and the bits there that it has yet to.
+    at: (usize, Block),
 }
 
 impl Agenda {
     fn new(nodes: usize) -> Self {
-        Self { heap: BinaryHeap::new(), listed: Table::filled(false, nodes), at: (0, Node(0)) }
+        Self { listed: FixedBitSet::with_capacity(nodes), sweep: 0, at: (0, Block::MAX) }
     }
 
     fn push(&mut self, node: Node) {
-        if !std::mem::replace(&mut self.listed[node], true) {
-            self.heap.push(Reverse((self.at.0 + usize::from(node < self.at.1), node)));
-        }
+        self.listed.insert(node.index());
     }
 
     fn pop(&mut self) -> Option<Node> {
-        self.at = self.heap.pop()?.0;
-        self.listed[self.at.1] = false;
-        Some(self.at.1)
+        let blocks = self.listed.as_mut_slice();
+        for _ in 0..=blocks.len() {
+            let (index, ahead) = self.at;
+            let due = *blocks.get(index)? & ahead;
+            if due != 0 {
+                let bit = due.trailing_zeros();
+                blocks[index] &= !(1 << bit);
+                self.at.1 = Block::MAX << bit;
+                return Some(Node::new(index * Block::BITS as usize + bit as usize));
+            }
+            self.at = ((index + 1) % blocks.len(), Block::MAX);
+            self.sweep += usize::from(self.at.0 == 0);
+        }
+        None
     }
 }
 
@@ -212,7 +220,7 @@ impl Solver<'_> {
             .ids()
             .filter(|&node| self.growths[node] > EXACT_GROWTHS)
             .for_each(|node| agenda.push(node));
-        while let Some(node) = agenda.pop().filter(|_| agenda.at.0 < DESCENTS) {
+        while let Some(node) = agenda.pop().filter(|_| agenda.sweep < DESCENTS) {
             let shrunk = self.evaluate(node).meet(self.ranges[node]);
             if std::mem::replace(&mut self.ranges[node], shrunk) != shrunk {
                 let merges = self.outflows.of(node).iter().map(|inflow| inflow.to);
