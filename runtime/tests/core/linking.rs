@@ -1,16 +1,15 @@
-#![expect(clippy::disallowed_methods, reason = "runs pasmo")]
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use msxc_emu::{Config, Ram};
-use msxc_link::{Cartridge, Mapper, Program, link};
+use msxc_link::{Mapper, Program, link};
 use msxc_runtime::ASSEMBLY;
 use msxc_source::{FileId, Span};
 use msxc_z80::{Line, Outline, Symbols};
 
 use crate::banks::{compiled, filler, maze};
+use crate::pasmo::reassemble;
 use crate::rig::Setup;
 
 fn program(text: &str) -> Program<'static> {
@@ -166,19 +165,6 @@ fn a_mistake_in_a_programs_own_assembly_points_at_it() {
         link(&Program { assembly: &assembly, ..program("routine main\n jp own") }).unwrap_err();
     assert_eq!(error.diagnostic.span, span);
     assert_eq!(error.diagnostic.message, "in `own`: `jp nowhere`: `nowhere` is not defined");
-}
-
-fn reassemble(cartridge: &Cartridge) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("game.asm"), cartridge.assembly()).unwrap();
-    let bank = |number| {
-        let arguments = ["--equ", &format!("BANK={number}"), "--bin", "game.asm", "bank.bin"];
-        assert!(
-            Command::new("pasmo").args(arguments).current_dir(&folder).status().unwrap().success()
-        );
-        std::fs::read(folder.path().join("bank.bin")).unwrap()
-    };
-    (0..cartridge.banks()).flat_map(bank).collect()
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod arithmetic;
 mod banks;
 mod devices;
 mod linking;
+mod pasmo;
 #[path = "../rig/mod.rs"]
 mod rig;
 mod unpack;

@@ -242,7 +242,7 @@ impl Writer {
         let arms: Vec<_> = (0..self.pick(&[2, 2, 2, 3, 6])).map(|_| self.code.block()).collect();
         let after = self.code.block();
         if let [then, otherwise] = arms[..] {
-            let condition = self.condition(1);
+            let condition = self.deciding_condition(otherwise);
             self.code.branch(condition, then, otherwise);
         } else {
             let ty = self.pick(&TYPES);
@@ -263,6 +263,21 @@ impl Writer {
             }
         }
         self.code.switch_to(after);
+    }
+
+    /// Sometimes the second of two bounds on one value, the first of which leads to `otherwise`.
+    fn deciding_condition(&mut self, otherwise: BlockId) -> Condition {
+        if self.dice.u8(..3) > 0 {
+            return self.condition(1);
+        }
+        let ty = self.pick(&TYPES);
+        let value = self.expression(ty, 1);
+        let [first, second] = [(); 2].map(|()| {
+            let test = self.pick(&[Test::Below, Test::Less]);
+            Condition { test, left: value, right: self.constant(ty), negated: self.dice.bool() }
+        });
+        self.code.jump_if(first, otherwise);
+        second
     }
 
     fn call(&mut self) {

@@ -41,7 +41,7 @@ fn unmet(path: &Path) -> Option<String> {
         .clone()
         .filter(|(kind, _)| *kind == "watch")
         .for_each(|(_, name)| watch(&mut module, name));
-    let result = optimised(&name, module, &[1, 2, 3, 4, 5, 6]).to_string();
+    let result = optimised(&name, module, &[1, 2, 3, 4, 5, 6]).0.to_string();
     let text = without_numbering(&result).split_whitespace().collect::<Vec<_>>().join(" ");
     let verdicts = comments.filter_map(|(kind, wanted)| {
         let found = text.matches(wanted).count();

@@ -1,5 +1,7 @@
 //! Runs a program before optimisation and after each pass.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use msxc_ir::interpret::{Event, Host, State, Stop, run};
 use msxc_ir::{Effect, GlobalId, Module, Narrowed, Routine, verify};
@@ -60,15 +62,20 @@ fn outcome(module: &Module, input: u64) -> (Outcome, Vec<Event>) {
     (Outcome { end, events, vram: state.vram, watched }, faults)
 }
 
-/// The optimised program. It panics with the pass that broke it, if one did.
-pub fn optimised(name: &str, mut module: Module, inputs: &[u64]) -> Module {
+/// The optimised program, and whether each pass changed it. It panics if a pass broke it.
+pub fn optimised(
+    name: &str,
+    mut module: Module,
+    inputs: &[u64],
+) -> (Module, BTreeMap<String, bool>) {
     assert_eq!(verify(&module), Ok(()), "{name}");
     let expected: Vec<_> = inputs.iter().map(|&input| outcome(&module, input)).collect();
     for (Outcome { end, .. }, _) in &expected {
         assert!(matches!(end, Ok(()) | Err(Stop::Exited(_))), "{name}: {end:?}");
     }
-    let mut before = module.clone();
+    let (mut before, mut passes) = (module.clone(), BTreeMap::new());
     msxc_optimise::optimise(&mut module, &mut |pass, after| {
+        *passes.entry(pass.to_owned()).or_default() |= *after != before;
         if *after == before {
             return;
         }
@@ -82,5 +89,5 @@ pub fn optimised(name: &str, mut module: Module, inputs: &[u64]) -> Module {
         }
         before = after.clone();
     });
-    module
+    (module, passes)
 }
