@@ -1,1 +1,1 @@
-//! The front end of the game language.
+pub mod syntax;
