@@ -1,16 +1,12 @@
 //! Hands a game to its front end.
 
+use msxc_game::Runtime;
 use msxc_ir::{Module, Routines};
-use msxc_source::{Diagnostic, Diagnostics, Sources, Span};
+use msxc_source::{Diagnostics, Sources};
 
 use crate::Input;
 
-pub fn translate(
-    _: &Input,
-    _: &Routines,
-    _: &mut Sources,
-    diagnostics: &mut Diagnostics,
-) -> Option<Module> {
-    diagnostics.push(Diagnostic::error(Span::NONE, "this build has no front end for games"));
-    None
+pub fn translate(input: &Input, routines: &Routines, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Module> {
+    let runtime = Runtime { routines, library: msxc_runtime::LIBRARY };
+    msxc_game::translate(input.name, input.bytes, input.files, &runtime, sources, diagnostics)
 }

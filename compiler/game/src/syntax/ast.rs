@@ -39,6 +39,7 @@ pub enum ExprKind {
     /// In 256ths.
     Fraction(i64),
     Bool(bool),
+    Character(char),
     Text(Vec<TextPart>),
     Name(String),
     Member(Box<Expr>, Name),

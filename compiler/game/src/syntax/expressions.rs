@@ -123,6 +123,7 @@ pub fn literal<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Expr> {
         number,
         text.map(ExprKind::Text),
         truth.map(ExprKind::Bool),
+        select! { Token::Character(text) => text }.filter_map(|text: &str| text.chars().next().map(ExprKind::Character)),
     ));
     located(file, kind.boxed())
 }

@@ -1,0 +1,164 @@
+//! What lowering learns about the whole program, and the next round of lowering starts from.
+//!
+//! Facts grow: a variable's range widens, a feature is found to be used. The program is lowered
+//! again until a round learns nothing, and that round's code relies on all of them. Ranges that
+//! overshot are then cut back to what that round stored, and the rounds go on.
+
+use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
+
+use msxc_assets::Colour;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::memory::Store;
+use super::value::{Range, Ty, Value};
+use crate::syntax::ast::Binder;
+
+/// Rounds in which a range may grow before it jumps to the next size of number.
+const PATIENCE: u8 = 6;
+/// The same for a variable that is worked out from its own value.
+const PATIENCE_WITH_COUNTS: u8 = 1;
+/// From this round on, whatever is stored may be any value of its type, which ends long chains.
+const GIVE_UP: u32 = 40;
+
+/// Names a variable or a flag alike in every round.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn of(what: impl Hash) -> Self {
+        Self::default().with(what)
+    }
+
+    pub fn with(self, what: impl Hash) -> Self {
+        let mixed = FxBuildHasher.hash_one((self.0, what));
+        // The hasher is quick but nearly linear, and these keys are nested.
+        Self((mixed ^ mixed >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fact {
+    pub ty: Ty,
+    pub range: Range,
+    /// What it was given in the round `seen`.
+    given: Range,
+    seen: u32,
+    changes: u8,
+    changed: u32,
+}
+
+impl Fact {
+    pub fn new(ty: Ty, range: Range, given: Range) -> Self {
+        Self { ty, range, given, seen: 0, changes: 0, changed: 0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Glyph {
+    pub character: char,
+    pub ink: Colour,
+    pub paper: Colour,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    pub round: u32,
+    pub changed: bool,
+    pub glyphs: Vec<Glyph>,
+    pub texts: Vec<Rc<str>>,
+    /// The game's constants that were slow to work out.
+    pub constants: FxHashMap<Key, Value>,
+    /// Functions' lasting variables, with their first values.
+    pub statics: Vec<(Binder, Rc<Store>, Value)>,
+    /// Tile patterns that the library draws itself: who asked, and for how many.
+    pub reserved: Vec<(Key, usize)>,
+    slots: FxHashMap<Key, Fact>,
+    flags: FxHashSet<Key>,
+}
+
+impl Facts {
+    pub fn get(&self, key: Key) -> Option<Fact> {
+        self.slots.get(&key).copied()
+    }
+
+    /// Notes that `key` holds all of `new`, which lies in `limits`.
+    pub fn widen(&mut self, key: Key, new: Fact, limits: Range, counts: bool) {
+        let round = self.round;
+        let Some(fact) = self.slots.get_mut(&key) else {
+            self.slots.insert(key, Fact { seen: round, changed: round, ..new });
+            self.changed = true;
+            return;
+        };
+        let rescaled = (fact.ty == Ty::Fixed) != (new.ty == Ty::Fixed);
+        fact.given = if fact.seen == round && !rescaled { fact.given.hull(new.given) } else { new.given };
+        fact.seen = round;
+        if fact.ty == new.ty && new.range.within(fact.range) {
+            return;
+        }
+        fact.changes = fact.changes.saturating_add((fact.changed != round).into());
+        let patience = if counts { PATIENCE_WITH_COUNTS } else { PATIENCE };
+        fact.range = match new.ty.is_number() && !rescaled {
+            true if round >= GIVE_UP => limits,
+            true if fact.changes >= patience => next_size(fact.range, new.range, limits),
+            _ => new.range,
+        };
+        (fact.ty, fact.changed, self.changed) = (new.ty, round, true);
+    }
+
+    /// After a round that learnt nothing, cuts each range back to what was stored in it.
+    /// Tells whether any changed.
+    pub fn narrow(&mut self) -> bool {
+        let round = self.round;
+        let mut narrowed = false;
+        for fact in self.slots.values_mut().filter(|fact| fact.seen == round) {
+            narrowed |= fact.range != fact.given;
+            fact.range = fact.given;
+        }
+        narrowed
+    }
+
+    pub fn has(&self, flag: impl Hash) -> bool {
+        self.flags.contains(&Key::of(flag))
+    }
+
+    pub fn raise(&mut self, flag: impl Hash) {
+        self.changed |= self.flags.insert(Key::of(flag));
+    }
+
+    pub fn glyph(&mut self, glyph: Glyph) -> usize {
+        intern(&mut self.glyphs, glyph, &mut self.changed)
+    }
+
+    pub fn text(&mut self, text: &Rc<str>) -> usize {
+        intern(&mut self.texts, text.clone(), &mut self.changed)
+    }
+
+    /// How many patterns are reserved up to and including those of `key`.
+    pub fn reserve(&mut self, key: Key, count: usize) -> usize {
+        let known = self.reserved.iter().position(|&(known, _)| known == key);
+        let index = known.unwrap_or_else(|| intern(&mut self.reserved, (key, count), &mut self.changed));
+        if self.reserved[index].1 < count {
+            (self.reserved[index].1, self.changed) = (count, true);
+        }
+        self.reserved[..=index].iter().map(|&(_, count)| count).sum()
+    }
+}
+
+fn intern<T: PartialEq>(list: &mut Vec<T>, item: T, changed: &mut bool) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        *changed = true;
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+/// Moves each end that is growing out to where another byte would be needed.
+fn next_size(old: Range, new: Range, limits: Range) -> Range {
+    let low = [0, -128, -32768].into_iter().find(|&low| low <= new.low).unwrap_or(limits.low);
+    let high = [if new.signed() { 127 } else { 255 }, 32767].into_iter().find(|&high| high >= new.high);
+    Range::new(
+        if new.low < old.low { low.max(limits.low) } else { new.low },
+        if new.high > old.high { high.unwrap_or(limits.high).min(limits.high) } else { new.high },
+    )
+}
