@@ -21,7 +21,7 @@ pub fn translate(name: &str, bytes: &[u8], files: &dyn Files, runtime: &Runtime,
     let game = reader::game(name, bytes, files, sources, diagnostics)?;
     let library = reader::library(runtime.library, sources, diagnostics)?;
     let program = program::declare(&library, &game, diagnostics);
-    let world = world::World::import(&program, files, sources, diagnostics);
+    let world = world::World::import(&program, files, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }

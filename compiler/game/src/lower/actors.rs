@@ -12,7 +12,7 @@ use crate::syntax::ast::{Expr, Spawn};
 const LARGEST_POOL: usize = 128;
 
 impl<'a> Lowering<'a> {
-    pub(super) fn pool_size(&mut self, id: KindId) -> Outcome<usize> {
+    pub fn pool_size(&mut self, id: KindId) -> Outcome<usize> {
         let kind = &self.program.kinds[id];
         let Some(pool) = kind.pool else { return Ok(1) };
         let key = Key::of(("size", id));
@@ -24,12 +24,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// A failed `spawn` gives the slot after the last, which exists if the game uses its fields.
-    pub(super) fn slots(&mut self, kind: KindId) -> Outcome<usize> {
+    pub fn slots(&mut self, kind: KindId) -> Outcome<usize> {
         Ok(self.pool_size(kind)? + usize::from(self.facts.has(("spare slot", kind))))
     }
 
     /// The declaration that a kind's field `name` comes from, as the current code sees it.
-    pub(super) fn field_declaration(&self, kind: KindId, name: &str, in_library: bool) -> Option<Entity<'a>> {
+    pub fn field_declaration(&self, kind: KindId, name: &str, in_library: bool) -> Option<Entity<'a>> {
         let program = self.program;
         let shared = program.library_fields.get(name);
         let own = program.kinds[kind].scope.get(name).or_else(|| program.fields.get(name));
@@ -42,7 +42,7 @@ impl<'a> Lowering<'a> {
         .map(|declaration| declaration.entity)
     }
 
-    pub(super) fn field(&mut self, actor: Scalar, name: &str) -> Outcome<Option<Value>> {
+    pub fn field(&mut self, actor: Scalar, name: &str) -> Outcome<Option<Value>> {
         let Ty::Actor(kind) = actor.ty else { return Ok(None) };
         let actor = self.code.knowledge.scalar(actor);
         let in_library = self.frame().home.library;
@@ -61,7 +61,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn actor_member(&mut self, whole: &Value, name: &str) -> Outcome<Value> {
+    pub fn actor_member(&mut self, whole: &Value, name: &str) -> Outcome<Value> {
         let Some(kind) = whole.kind() else { return Err(self.mismatch("an actor", whole)) };
         let declared = &self.program.kinds[kind];
         let actor = match whole.actor() {
@@ -83,7 +83,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A region, or with `actor` one of its zones.
-    pub(super) fn region(&mut self, numbers: &'a [Expr], home: Home, actor: Option<Scalar>) -> Outcome<Value> {
+    pub fn region(&mut self, numbers: &'a [Expr], home: Home, actor: Option<Scalar>) -> Outcome<Value> {
         self.at_home(home, actor, |this| {
             if numbers.len() != 4 {
                 let span = numbers.first().map_or(this.place(), |first| first.span);
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn spawn(&mut self, spawn: &'a Spawn) -> Outcome<Value> {
+    pub fn spawn(&mut self, spawn: &'a Spawn) -> Outcome<Value> {
         let named = self.value(&spawn.kind)?;
         let Some(kind) = named.kind() else {
             return self.within_expression(spawn.kind.span, |this| Err(this.mismatch("an actor", &named)));
@@ -118,14 +118,15 @@ impl<'a> Lowering<'a> {
             let like = super::expression::slot_of(&place).and_then(|slot| self.symbol_like(expr, &Scalar::constant(self.held(slot).0, 0).into()));
             given.push((name.text.as_str().into(), like.map_or_else(|| self.value(expr), Ok)?));
         }
-        if self.context() == Role::Scene {
+        self.world_spawns(kind);
+ if self.context() == Role::Scene {
             self.facts.raise("a scene sets the stage");
         }
         self.call_library("spawn_given", vec![Value::Kind(kind), Value::Record(None, Rc::new(given))])
     }
 
     /// The fields that a kind has in use: the library's, then the game's, as they are declared.
-    pub(super) fn fields_of(&self, kind: KindId) -> Vec<VariableId> {
+    pub fn fields_of(&self, kind: KindId) -> Vec<VariableId> {
         let is_field = |&(id, declared): &(VariableId, &crate::program::Variable)| {
             let is_own = declared.home.kind == Some(kind);
             self.is_field(id) && (is_own || self.facts.has(("used", id, Some(kind))))
@@ -134,7 +135,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives a new actor's fields their values: those in `given`, or else their first ones.
-    pub(super) fn initialise_actor(&mut self, actor: Scalar, given: &Value) -> Outcome<()> {
+    pub fn initialise_actor(&mut self, actor: Scalar, given: &Value) -> Outcome<()> {
         let (Ty::Actor(kind), Value::Record(_, members)) = (actor.ty, given) else { return Ok(()) };
         let mut set = Vec::new();
         for (name, value) in members.iter() {

@@ -10,7 +10,7 @@ use crate::program::{Family, RecordId};
 
 impl Lowering<'_> {
     /// `literal` says that the index owes nothing to a variable, so that a bad one is an error.
-    pub(super) fn index(&mut self, whole: Value, index: Scalar, literal: bool) -> Outcome<Value> {
+    pub fn index(&mut self, whole: Value, index: Scalar, literal: bool) -> Outcome<Value> {
         if let Some(kind) = whole.kind() {
             let size = self.pool_size(kind)?;
             return Ok(self.bounded(index, size, literal)?.typed(Ty::Actor(kind)).into());
@@ -35,14 +35,14 @@ impl Lowering<'_> {
                 }
                 Ok(picked(Rc::new(flat), self.scaled_index(row, length, index)?))
             }
-            Value::Place(store, outer) if let Store::Array(_, element) = &*store => {
+            Value::Place(ref store, outer) if let Store::Array(_, element) = &**store => {
                 Ok(Value::Place(element.clone(), self.scaled_index(outer, length, index)?))
             }
             _ => Err(self.mismatch("an array", &whole)),
         }
     }
 
-    pub(super) fn member(&mut self, whole: Value, name: &str) -> Outcome<Value> {
+    pub fn member(&mut self, whole: Value, name: &str) -> Outcome<Value> {
         let mut names: Vec<Rc<str>> = Vec::new();
         match &whole {
             Value::Record(_, members) => match whole.member(name) {
@@ -79,7 +79,7 @@ impl Lowering<'_> {
     }
 
     /// What `place` holds, if it is a scalar; arrays and records stay where they are.
-    pub(super) fn loaded(&mut self, value: Value) -> Outcome<Value> {
+    pub fn loaded(&mut self, value: Value) -> Outcome<Value> {
         match &value {
             Value::Place(store, index) => match &**store {
                 Store::Leaf(leaf) => Ok(self.read(leaf, *index)?.into()),
@@ -94,7 +94,7 @@ impl Lowering<'_> {
     }
 
     /// The value in a form that can meet others of its kind: texts numbered, records read.
-    pub(super) fn settled(&mut self, value: Value) -> Value {
+    pub fn settled(&mut self, value: Value) -> Value {
         match &value {
             Value::Text(text) => Value::symbol(Family::Text, self.facts.text(text)),
             Value::Record(..) | Value::Place(..) | Value::Pick(..) => match self.members(&value) {
@@ -108,7 +108,7 @@ impl Lowering<'_> {
     }
 
     /// Reads the fields of a record, wherever it is.
-    pub(super) fn members(&mut self, value: &Value) -> Outcome<Option<(Option<RecordId>, Members)>> {
+    pub fn members(&mut self, value: &Value) -> Outcome<Option<(Option<RecordId>, Members)>> {
         let (id, names): (_, Vec<_>) = match value {
             Value::Record(id, members) => return Ok(Some((*id, members.to_vec()))),
             Value::Place(store, _) if let Store::Record(id, fields) = &**store => (*id, fields.iter().map(|field| field.0.clone()).collect()),
@@ -124,7 +124,7 @@ impl Lowering<'_> {
     }
 
     /// Stores a scalar, or copies a record or a list. A scalar fills a whole array.
-    pub(super) fn assign(&mut self, store: &Rc<Store>, index: Scalar, value: Value) -> Outcome<()> {
+    pub fn assign(&mut self, store: &Rc<Store>, index: Scalar, value: Value) -> Outcome<()> {
         match &**store {
             Store::Leaf(leaf) => {
                 let scalar = self.scalar(value)?;
@@ -168,7 +168,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn length(&self, value: &Value) -> Option<usize> {
+    pub fn length(&self, value: &Value) -> Option<usize> {
         match value {
             Value::List(elements) => Some(elements.len()),
             Value::Bytes(bytes) => Some(bytes.len()),

@@ -62,7 +62,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn call_assembly(&mut self, id: FnId, rows: &[Name], arguments: Vec<Value>) -> Outcome<Value> {
+    pub fn call_assembly(&mut self, id: FnId, rows: &[Name], arguments: Vec<Value>) -> Outcome<Value> {
         let function = &self.program.functions[id];
         let (parameters, result) = self.at_home(function.home, None, |this| {
             this.frame_mut().span = function.span;

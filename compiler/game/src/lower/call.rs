@@ -20,7 +20,7 @@ type Test = Option<[Label; 2]>;
 
 impl<'a> Lowering<'a> {
     /// With `test`, an inline function may jump to those labels, and then gives nothing.
-    pub(super) fn call_or_name(&mut self, expr: &'a Expr, test: Test) -> Outcome<Value> {
+    pub fn call_or_name(&mut self, expr: &'a Expr, test: Test) -> Outcome<Value> {
         let (callee, arguments) = match &expr.kind {
             ExprKind::Call(callee, arguments) => (&**callee, Some(&arguments[..])),
             _ => (expr, None),
@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn named_value(&mut self, meaning: Meaning<'a>) -> Outcome<Value> {
+    pub fn named_value(&mut self, meaning: Meaning<'a>) -> Outcome<Value> {
         match meaning {
             Meaning::Value(value) => {
                 // A parameter that is always given one value is still a variable to its function.
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Evaluates in the scope of a declaration, as part of the current code.
-    pub(super) fn at_home<T>(&mut self, home: Home, actor: Option<Scalar>, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub fn at_home<T>(&mut self, home: Home, actor: Option<Scalar>, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if self.frames.len() > DEEPEST_FRAMES {
             return Err(self.fail("this is worked out from itself", ""));
         }
@@ -98,7 +98,7 @@ impl<'a> Lowering<'a> {
         outcome
     }
 
-    pub(super) fn takes_actor(&self, id: FnId) -> bool {
+    pub fn takes_actor(&self, id: FnId) -> bool {
         let function = &self.program.functions[id];
         function.home.kind.is_some() || function.parameters.first().is_some_and(|first| first.name.text == "self")
     }
@@ -108,7 +108,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The function that `actor.name` means.
-    pub(super) fn method_of(&self, receiver: &Value, name: &str) -> Option<FnId> {
+    pub fn method_of(&self, receiver: &Value, name: &str) -> Option<FnId> {
         let (program, library) = (self.program, self.frame().home.library);
         let own = receiver.kind().filter(|_| !library).and_then(|kind| program.kinds[kind].scope.get(name).copied());
         let shared = || program.library.get(name).copied().filter(|found| found.public);
@@ -143,6 +143,12 @@ impl<'a> Lowering<'a> {
             return Err(self.fail(format!("`{}` needs an actor", function.name), &format!("outside one, write `hero.{}(...)`", function.name)));
         }
         let matched = self.matched(&function.name, parameters, arguments)?;
+        self.call_with_defaults(id, values, parameters, matched, test)
+    }
+
+    /// `values` are the arguments that come before `parameters`.
+    fn call_with_defaults(&mut self, id: FnId, mut values: Vec<Value>, parameters: &'a [Parameter], matched: Vec<Option<Value>>, test: Test) -> Outcome<Value> {
+        let function = &self.program.functions[id];
         for (parameter, value) in parameters.iter().zip(matched) {
             values.push(match (value, &parameter.default) {
                 (Some(value), _) => value,
@@ -223,12 +229,15 @@ impl<'a> Lowering<'a> {
 
     pub fn call_library(&mut self, name: &str, arguments: Vec<Value>) -> Outcome<Value> {
         match self.program.library.get(name).map(|found| found.entity) {
-            Some(Entity::Function(id)) => self.call(id, arguments, None),
+            Some(Entity::Function(id)) => {
+                let rest = self.program.functions[id].parameters.get(arguments.len()..).unwrap_or(&[]);
+                self.call_with_defaults(id, arguments, rest, vec![None; rest.len()], None)
+            }
             _ => Err(self.fail(format!("the library has no `{name}`"), "")),
         }
     }
 
-    pub(super) fn call(&mut self, id: FnId, arguments: Vec<Value>, test: Test) -> Outcome<Value> {
+    pub fn call(&mut self, id: FnId, arguments: Vec<Value>, test: Test) -> Outcome<Value> {
         let function = &self.program.functions[id];
         if arguments.contains(&Value::Poison) || !self.code.reachable() {
             return Ok(Value::Poison);
@@ -254,13 +263,13 @@ impl<'a> Lowering<'a> {
         self.run_body(id, key, arguments, test)
     }
 
-    pub(super) fn calls_itself(&mut self, id: FnId) -> Failed {
+    pub fn calls_itself(&mut self, id: FnId) -> Failed {
         let function = &self.program.functions[id];
         let what = if function.role == Role::Plain && !function.home.library { format!("`{}`", function.name) } else { "this".into() };
         self.fail(format!("{what} ends up calling itself, which nothing may"), "use a loop, or note the work in a variable and do it in a later tick")
     }
 
-    pub(super) fn run_body(&mut self, id: FnId, key: super::facts::Key, arguments: Vec<Value>, test: Test) -> Outcome<Value> {
+    pub fn run_body(&mut self, id: FnId, key: super::facts::Key, arguments: Vec<Value>, test: Test) -> Outcome<Value> {
         let function = &self.program.functions[id];
         let is_own = |value: &&Value| value.kind() == function.home.kind || function.home.kind.is_none();
         let actor = arguments.iter().filter(is_own).find_map(Value::actor).filter(|_| self.takes_actor(id));

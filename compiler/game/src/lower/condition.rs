@@ -64,7 +64,7 @@ impl Comparison {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn condition(&mut self, expr: &'a Expr, yes: Label, no: Label) -> Outcome<()> {
+    pub fn condition(&mut self, expr: &'a Expr, yes: Label, no: Label) -> Outcome<()> {
         self.within_expression(expr.span, |this| {
             let reads = this.reads;
             match &expr.kind {
@@ -109,7 +109,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// `reads` is the count of variables read before the value was worked out.
-    pub(super) fn test(&mut self, value: Value, to: [Label; 2], reads: u32) -> Outcome<()> {
+    pub fn test(&mut self, value: Value, to: [Label; 2], reads: u32) -> Outcome<()> {
         if !self.code.reachable() {
             return Ok(());
         }
@@ -122,7 +122,7 @@ impl<'a> Lowering<'a> {
         self.compare_values(Comparison::Unequal, scalar.into(), false.into(), to, reads)
     }
 
-    pub(super) fn compare_values(&mut self, comparison: Comparison, a: Value, b: Value, to: [Label; 2], reads: u32) -> Outcome<()> {
+    pub fn compare_values(&mut self, comparison: Comparison, a: Value, b: Value, to: [Label; 2], reads: u32) -> Outcome<()> {
         let is_static = |value: &Value| matches!(value, Value::Text(_) | Value::Nothing | Value::Kind(_));
         let equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
         if equality && (is_static(&a) && is_static(&b) || a == Value::Nothing || b == Value::Nothing) {
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
         self.branch(comparison, a, b, to, keeps_both)
     }
 
-    pub(super) fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar, to: [Label; 2]) -> Outcome<()> {
+    pub fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar, to: [Label; 2]) -> Outcome<()> {
         self.branch(comparison, a, b, to, false)
     }
 
@@ -172,7 +172,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Tests both ends of a constant range at once.
-    pub(super) fn test_within(&mut self, value: Scalar, bounds: Range, to: [Label; 2]) -> Outcome<()> {
+    pub fn test_within(&mut self, value: Scalar, bounds: Range, to: [Label; 2]) -> Outcome<()> {
         let value = self.code.knowledge.scalar(value);
         let (low, high) = (Scalar::constant(value.ty, bounds.low), Scalar::constant(value.ty, bounds.high));
         let span = Range::new(0, value.range.high - value.range.low);
@@ -190,7 +190,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Has the emulator report `message` whenever the comparison holds.
-    pub(super) fn check(&mut self, comparison: Comparison, value: Scalar, bound: i64, message: &str) {
+    pub fn check(&mut self, comparison: Comparison, value: Scalar, bound: i64, message: &str) {
         let bound = Scalar::constant(value.ty, bound);
         let range = value.range.hull(bound.range);
         if self.checks() && comparison.decided(value.range, bound.range) != Some(false) && range.width() != Width::Pair {
@@ -201,7 +201,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Tells the optimiser the range of a number.
-    pub(super) fn assume(&mut self, scalar: Scalar) {
+    pub fn assume(&mut self, scalar: Scalar) {
         if scalar.as_constant().is_some() || scalar.high.is_some() || self.code.in_dead_code() {
             return;
         }

@@ -6,7 +6,7 @@ use super::{Failed, Lowering};
 use crate::program::{Family, RecordId};
 
 impl<'a> Lowering<'a> {
-    pub(super) fn type_name(&self, value: &Value) -> &'a str {
+    pub fn type_name(&self, value: &Value) -> &'a str {
         let record = |id: &Option<RecordId>| id.map_or("record", |id| &self.program.records[id].name.text);
         match value {
             Value::Nothing | Value::Poison => "nothing",

@@ -15,24 +15,24 @@ const TICKS_A_SECOND: i64 = 60;
 const LONGEST_TABLE: usize = 65535;
 
 impl<'a> Lowering<'a> {
-    pub(super) fn value(&mut self, expr: &'a Expr) -> Outcome<Value> {
+    pub fn value(&mut self, expr: &'a Expr) -> Outcome<Value> {
         self.value_for(expr, None)
     }
 
-    pub(super) fn value_for(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Value> {
+    pub fn value_for(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Value> {
         self.within_expression(expr.span, |this| {
             let value = this.evaluate(expr, goal)?;
             this.loaded(value)
         })
     }
 
-    pub(super) fn number(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Scalar> {
+    pub fn number(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Scalar> {
         let value = self.value_for(expr, goal)?;
         self.within_expression(expr.span, |this| this.scalar(value))
     }
 
     /// Evaluates a constant that may use the names in scope.
-    pub(super) fn fold_here(&mut self, expr: &'a Expr) -> Outcome<Value> {
+    pub fn fold_here(&mut self, expr: &'a Expr) -> Outcome<Value> {
         self.folded_with(|this| this.value(expr))
     }
 
@@ -51,7 +51,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The value with all that lies in the compiler's own memory read out.
-    pub(super) fn frozen(&mut self, value: Value) -> Outcome<Value> {
+    pub fn frozen(&mut self, value: Value) -> Outcome<Value> {
         let Value::Place(store, _) = &value else {
             return if value.is_constant() { Ok(value) } else { Err(self.fail("this must be a constant", "")) };
         };
@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Evaluates `expr`, and notes the use if it is a variable.
-    pub(super) fn used_as(&mut self, expr: &'a Expr, usage: Use) -> Outcome<Value> {
+    pub fn used_as(&mut self, expr: &'a Expr, usage: Use) -> Outcome<Value> {
         self.within_expression(expr.span, |this| {
             let local = this.local_named(expr);
             let value = this.evaluate(expr, None)?;
@@ -79,13 +79,13 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn note_use(&mut self, slot: &Slot, usage: Use) {
+    pub fn note_use(&mut self, slot: &Slot, usage: Use) {
         if !self.frame().home.library && !self.folding {
             self.facts.raise((usage, slot.key));
         }
     }
 
-    pub(super) fn local_named(&self, expr: &Expr) -> Option<Local> {
+    pub fn local_named(&self, expr: &Expr) -> Option<Local> {
         let name = expr.as_name()?;
         match self.frame().bindings.iter().rev().find(|(known, _)| *known == name)? {
             (_, Meaning::Local(local)) => Some(local.clone()),
@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn read_local(&mut self, local: &Local) -> Outcome<Scalar> {
+    pub fn read_local(&mut self, local: &Local) -> Outcome<Scalar> {
         self.reads += 1;
         let scalar = match self.code.knowledge.local(local.number) {
             Held::Exactly(scalar) => return Ok(scalar),
@@ -105,7 +105,7 @@ impl<'a> Lowering<'a> {
         Ok(scalar)
     }
 
-    pub(super) fn write_local(&mut self, local: &Local, scalar: Scalar) -> Outcome<()> {
+    pub fn write_local(&mut self, local: &Local, scalar: Scalar) -> Outcome<()> {
         let scalar = self.admit(&local.slot, scalar)?;
         if !self.folding {
             self.set(&local.register, scalar);
@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives a variable as its place, unread.
-    pub(super) fn evaluate(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Value> {
+    pub fn evaluate(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Value> {
         Ok(match &expr.kind {
             ExprKind::Integer(number) => (*number).into(),
             ExprKind::Fraction(number) => Scalar::constant(Ty::Fixed, *number).into(),
@@ -147,7 +147,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn character(&mut self, character: char) -> Outcome<Value> {
+    pub fn character(&mut self, character: char) -> Outcome<Value> {
         match u8::try_from(character) {
             Ok(code) => Ok(Value::symbol(Family::Char, code.into())),
             Err(_) => Err(self.fail(format!("a `char` cannot hold `{character}`"), "it holds the first 256 characters of Unicode")),
@@ -216,7 +216,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Arithmetic, in which a character and a number give a character.
-    pub(super) fn operate(&mut self, operator: Arithmetic, a: Scalar, b: Scalar, goal: Option<Goal>) -> Outcome<Scalar> {
+    pub fn operate(&mut self, operator: Arithmetic, a: Scalar, b: Scalar, goal: Option<Goal>) -> Outcome<Scalar> {
         const CHAR: Ty = Ty::Symbol(Family::Char);
         match (operator, a.ty, b.ty) {
             (Arithmetic::Subtract, CHAR, CHAR) => self.arithmetic(operator, a.typed(Ty::Int), b.typed(Ty::Int), None),

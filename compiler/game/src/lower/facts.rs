@@ -7,7 +7,6 @@
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
-use msxc_assets::Colour;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::memory::Store;
@@ -54,25 +53,16 @@ impl Fact {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Glyph {
-    pub character: char,
-    pub ink: Colour,
-    pub paper: Colour,
-}
-
 #[derive(Default)]
 pub struct Facts {
     pub round: u32,
     pub changed: bool,
-    pub glyphs: Vec<Glyph>,
+    pub world: crate::world::Plan,
     pub texts: Vec<Rc<str>>,
     /// The game's constants that were slow to work out.
     pub constants: FxHashMap<Key, Value>,
     /// Functions' lasting variables, with their first values.
     pub statics: Vec<(Binder, Rc<Store>, Value)>,
-    /// Tile patterns that the library draws itself: who asked, and for how many.
-    pub reserved: Vec<(Key, usize)>,
     slots: FxHashMap<Key, Fact>,
     flags: FxHashSet<Key>,
 }
@@ -126,31 +116,13 @@ impl Facts {
         self.changed |= self.flags.insert(Key::of(flag));
     }
 
-    pub fn glyph(&mut self, glyph: Glyph) -> usize {
-        intern(&mut self.glyphs, glyph, &mut self.changed)
-    }
-
     pub fn text(&mut self, text: &Rc<str>) -> usize {
-        intern(&mut self.texts, text.clone(), &mut self.changed)
+        self.texts.iter().position(|known| known == text).unwrap_or_else(|| {
+            self.changed = true;
+            self.texts.push(text.clone());
+            self.texts.len() - 1
+        })
     }
-
-    /// How many patterns are reserved up to and including those of `key`.
-    pub fn reserve(&mut self, key: Key, count: usize) -> usize {
-        let known = self.reserved.iter().position(|&(known, _)| known == key);
-        let index = known.unwrap_or_else(|| intern(&mut self.reserved, (key, count), &mut self.changed));
-        if self.reserved[index].1 < count {
-            (self.reserved[index].1, self.changed) = (count, true);
-        }
-        self.reserved[..=index].iter().map(|&(_, count)| count).sum()
-    }
-}
-
-fn intern<T: PartialEq>(list: &mut Vec<T>, item: T, changed: &mut bool) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        *changed = true;
-        list.push(item);
-        list.len() - 1
-    })
 }
 
 /// Moves each end that is growing out to where another byte would be needed.

@@ -145,13 +145,13 @@ impl Code {
 pub type Arrivals = Vec<(Open, Value)>;
 
 impl Lowering<'_> {
-    pub(super) fn arrive(&mut self, value: Value, arrivals: &mut Arrivals) {
+    pub fn arrive(&mut self, value: Value, arrivals: &mut Arrivals) {
         let value = self.code.knowledge.refined(value);
         arrivals.extend(self.code.suspend().map(|open| (open, value)));
     }
 
     /// Gives `Value::Nothing` unless all bring the same kind of value.
-    pub(super) fn join(&mut self, arrivals: Arrivals) -> Value {
+    pub fn join(&mut self, arrivals: Arrivals) -> Value {
         let met = self.code.label();
         let Some((_, first)) = arrivals.first() else { return Value::Poison };
         let first = first.clone();
@@ -189,7 +189,7 @@ impl Lowering<'_> {
     }
 
     /// Turns a test into a value.
-    pub(super) fn truth_of(&mut self, test: impl FnOnce(&mut Self, Label, Label) -> Outcome<()>) -> Outcome<Value> {
+    pub fn truth_of(&mut self, test: impl FnOnce(&mut Self, Label, Label) -> Outcome<()>) -> Outcome<Value> {
         let (yes, no) = (self.code.label(), self.code.label());
         test(self, yes, no)?;
         let mut arrivals = Vec::new();

@@ -36,7 +36,7 @@ fn carriers(scalar: Scalar) -> &'static [Type] {
 }
 
 impl Lowering<'_> {
-    pub(super) fn call_instance(&mut self, id: FnId, mut arguments: Vec<Value>) -> Outcome<Value> {
+    pub fn call_instance(&mut self, id: FnId, mut arguments: Vec<Value>) -> Outcome<Value> {
         self.fit_arguments(id, &mut arguments)?;
         let shapes: Vec<_> = arguments.iter().map(|argument| argument.map_scalars(&mut sort)).collect();
         let key = Key::of((id, &shapes, self.waiting_context(id)));
@@ -150,7 +150,7 @@ impl Lowering<'_> {
     }
 
     /// Leaves every function up to the rule, scene or script that is running.
-    pub(super) fn unwind(&mut self) {
+    pub fn unwind(&mut self) {
         let root = self.code.root;
         let Some(open) = self.code.suspend() else { return };
         match self.frames[root..].iter_mut().rev().find(|frame| frame.role != Role::Plain) {
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn finish_functions(&mut self) {
+    pub fn finish_functions(&mut self) {
         for (id, code) in std::mem::take(&mut self.written) {
             let is_script = code.script.is_some();
             let mut function = code.builder.finish();

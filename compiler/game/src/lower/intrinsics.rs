@@ -15,7 +15,7 @@ fn flag(keys: &[Value]) -> Vec<Value> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn intrinsic(&mut self, name: &str, arguments: &[Value], test: Option<[Label; 2]>) -> Outcome<Value> {
+    pub fn intrinsic(&mut self, name: &str, arguments: &[Value], test: Option<[Label; 2]>) -> Outcome<Value> {
         if arguments.contains(&Value::Poison) {
             return Err(Failed);
         }

@@ -88,7 +88,7 @@ impl<'a> Lowering<'a> {
         outcome
     }
 
-    pub(super) fn repeat_while(&mut self, condition: Option<&'a Expr>, body: &'a [Item]) -> Outcome<()> {
+    pub fn repeat_while(&mut self, condition: Option<&'a Expr>, body: &'a [Item]) -> Outcome<()> {
         let end = self.code.label();
         let head = (!self.folding).then(|| self.head_of(body));
         while self.code.reachable() {
@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub(super) fn repeat_times(&mut self, count: &'a Expr, body: &'a [Item]) -> Outcome<()> {
+    pub fn repeat_times(&mut self, count: &'a Expr, body: &'a [Item]) -> Outcome<()> {
         let count = self.number(count, None)?;
         self.count_down(count, body, &mut |this, _| {
             this.block(body, false);
@@ -115,7 +115,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn count_down(&mut self, count: Scalar, body: &[Item], turn: Turn<'_, 'a>) -> Outcome<()> {
+    pub fn count_down(&mut self, count: Scalar, body: &[Item], turn: Turn<'_, 'a>) -> Outcome<()> {
         if !count.ty.is_number() {
             return Err(self.mismatch("a number", &count.into()));
         }
@@ -139,7 +139,7 @@ impl<'a> Lowering<'a> {
         Ok(Ok(Steps { first, end, inclusive, step }))
     }
 
-    pub(super) fn constant_sequence(&mut self, sequence: &'a Sequence, most: usize) -> Outcome<Vec<Value>> {
+    pub fn constant_sequence(&mut self, sequence: &'a Sequence, most: usize) -> Outcome<Vec<Value>> {
         let elements: Vec<Value> = match self.steps_of(sequence)? {
             Ok(steps) => {
                 let constants = steps.constants().ok_or_else(|| self.fail("the ends of a table must be constants", ""))?;
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
         (0..length as i64).map(|number| self.index(list.clone(), Scalar::integer(number), true).and_then(|element| self.loaded(element))).collect()
     }
 
-    pub(super) fn repeat_for(&mut self, name: &'a Name, sequence: &'a Sequence, body: &'a [Item]) -> Outcome<()> {
+    pub fn repeat_for(&mut self, name: &'a Name, sequence: &'a Sequence, body: &'a [Item]) -> Outcome<()> {
         let run = |this: &mut Self, value: Value| {
             this.bind(&name.text, value);
             this.block(body, false);
@@ -202,7 +202,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn counted(&mut self, steps: Steps, body: &[Item], turn: Turn<'_, 'a>) -> Outcome<()> {
+    pub fn counted(&mut self, steps: Steps, body: &[Item], turn: Turn<'_, 'a>) -> Outcome<()> {
         let end = self.code.label();
         if self.folding {
             for counter in steps.constants().ok_or(Failed)? {

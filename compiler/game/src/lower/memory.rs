@@ -76,25 +76,25 @@ pub struct Register {
 }
 
 impl Lowering<'_> {
-    pub(super) fn register(&mut self, ty: Ty, range: Range) -> Register {
+    pub fn register(&mut self, ty: Ty, range: Range) -> Register {
         let parts = range.width().parts().iter().map(|&part| self.code.builder.variable(part)).collect();
         Register { ty, range, parts }
     }
 
-    pub(super) fn set(&mut self, register: &Register, scalar: Scalar) {
+    pub fn set(&mut self, register: &Register, scalar: Scalar) {
         let scalar = self.rescaled(scalar, register.ty);
         for (&variable, part) in register.parts.iter().zip(self.parts(scalar, register.range.width())) {
             self.code.builder.set(variable, part);
         }
     }
 
-    pub(super) fn get(&mut self, register: &Register) -> Scalar {
+    pub fn get(&mut self, register: &Register) -> Scalar {
         let parts: Vec<_> = register.parts.iter().map(|&variable| self.code.builder.get(variable)).collect();
         Scalar::new(register.ty, register.range, &parts)
     }
 
     /// The type and the range of all that a variable is known to be given.
-    pub(super) fn held(&self, slot: &Slot) -> (Ty, Range) {
+    pub fn held(&self, slot: &Slot) -> (Ty, Range) {
         match (self.facts.get(slot.key), self.seeds.get(&slot.key), slot.declared) {
             (Some(fact), ..) => (fact.ty, fact.range),
             (None, Some(&seed), _) => seed,
@@ -104,7 +104,7 @@ impl Lowering<'_> {
     }
 
     /// The type and the limits that arithmetic for this variable should keep to.
-    pub(super) fn goal(&self, slot: &Slot) -> Option<Goal> {
+    pub fn goal(&self, slot: &Slot) -> Option<Goal> {
         let (ty, limits) = match (slot.declared, self.held(slot)) {
             (Declared::Exactly(ty, limits), _) => (ty, limits),
             (_, (Ty::Int, range)) if range.is_open() && self.is_tally(slot) => (Ty::Long, Range::LONG),
@@ -121,7 +121,7 @@ impl Lowering<'_> {
     }
 
     /// Converts `scalar` to a written type.
-    pub(super) fn fitted(&mut self, scalar: Scalar, ty: Ty, limits: Range, name: &str) -> Outcome<Scalar> {
+    pub fn fitted(&mut self, scalar: Scalar, ty: Ty, limits: Range, name: &str) -> Outcome<Scalar> {
         if scalar.ty.common(ty).is_none() {
             return Err(self.wrong_type(name, ty, scalar));
         }
@@ -145,7 +145,7 @@ impl Lowering<'_> {
     }
 
     /// Notes that `slot` is given `scalar`, and converts it to the slot's type.
-    pub(super) fn admit(&mut self, slot: &Slot, scalar: Scalar) -> Outcome<Scalar> {
+    pub fn admit(&mut self, slot: &Slot, scalar: Scalar) -> Outcome<Scalar> {
         let old = self.facts.get(slot.key).map(|fact| (fact.ty, fact.range)).filter(|_| !self.folding);
         let fraction = scalar.ty == Ty::Fixed || old.is_some_and(|(ty, _)| ty == Ty::Fixed);
         let written = match slot.declared {
@@ -178,7 +178,7 @@ impl Lowering<'_> {
     }
 
     /// The arrays that hold a leaf, from the least significant part up.
-    pub(super) fn globals_of(&mut self, leaf: &Leaf) -> Vec<GlobalId> {
+    pub fn globals_of(&mut self, leaf: &Leaf) -> Vec<GlobalId> {
         let parts = self.held(&leaf.slot).1.width().parts();
         let global = |(index, &part)| {
             *self.globals.entry(leaf.slot.key.with((index, part))).or_insert_with(|| {
@@ -189,12 +189,12 @@ impl Lowering<'_> {
         parts.iter().enumerate().map(global).collect()
     }
 
-    pub(super) fn element(&mut self, global: GlobalId, index: Scalar) -> Place {
+    pub fn element(&mut self, global: GlobalId, index: Scalar) -> Place {
         let index = self.part(index, if index.range.within(Range::BYTE) { Type::Byte } else { Type::Word });
         Place::element(global, index)
     }
 
-    pub(super) fn load_parts(&mut self, globals: &[GlobalId], index: Scalar, ty: Ty, range: Range) -> Scalar {
+    pub fn load_parts(&mut self, globals: &[GlobalId], index: Scalar, ty: Ty, range: Range) -> Scalar {
         let load = |&global: &GlobalId| {
             let place = self.element(global, index);
             self.code.builder.load(self.module.globals[global].element, place)
@@ -202,7 +202,7 @@ impl Lowering<'_> {
         Scalar::new(ty, range, &globals.iter().map(load).collect::<Vec<_>>())
     }
 
-    pub(super) fn read(&mut self, leaf: &Leaf, index: Scalar) -> Outcome<Scalar> {
+    pub fn read(&mut self, leaf: &Leaf, index: Scalar) -> Outcome<Scalar> {
         let key = leaf.slot.key;
         if self.folding {
             let value = self.folded.get(&key).and_then(|values| values.get(index.range.low as usize).copied());
@@ -224,7 +224,7 @@ impl Lowering<'_> {
         Ok(scalar)
     }
 
-    pub(super) fn write(&mut self, leaf: &Leaf, index: Scalar, scalar: Scalar) -> Outcome<()> {
+    pub fn write(&mut self, leaf: &Leaf, index: Scalar, scalar: Scalar) -> Outcome<()> {
         let key = leaf.slot.key;
         let scalar = self.admit(&leaf.slot, scalar)?;
         if self.folding {
@@ -250,7 +250,7 @@ impl Lowering<'_> {
     }
 
     /// Lets assembly, or a block transfer, put any bits in a leaf that has a written type.
-    pub(super) fn expose(&mut self, leaf: &Leaf) -> GlobalId {
+    pub fn expose(&mut self, leaf: &Leaf) -> GlobalId {
         if let Declared::Exactly(ty, limits) = leaf.slot.declared {
             self.facts.widen(leaf.slot.key, Fact::new(ty, limits, limits), limits, false);
         }
@@ -259,7 +259,7 @@ impl Lowering<'_> {
     }
 
     /// Sets all that `place` holds to zero, false or the first of its kind.
-    pub(super) fn clear(&mut self, store: &Store, index: Scalar, copies: usize) -> Outcome<()> {
+    pub fn clear(&mut self, store: &Store, index: Scalar, copies: usize) -> Outcome<()> {
         match store {
             Store::Array(length, element) => {
                 let index = self.scaled_index(index, *length, Scalar::integer(0))?;
@@ -287,13 +287,13 @@ impl Lowering<'_> {
     }
 
     /// `outer * length + inner`, where both are taken to be within bounds.
-    pub(super) fn scaled_index(&mut self, outer: Scalar, length: usize, inner: Scalar) -> Outcome<Scalar> {
+    pub fn scaled_index(&mut self, outer: Scalar, length: usize, inner: Scalar) -> Outcome<Scalar> {
         let start = self.arithmetic(Arithmetic::Multiply, outer.typed(Ty::Long), Scalar::integer(length as i64), None)?;
         Ok(self.arithmetic(Arithmetic::Add, start, inner.typed(Ty::Long), None)?.typed(Ty::Int))
     }
 
     /// Reports an index outside `0..length`: now if it is sure to be, else when it happens.
-    pub(super) fn bounded(&mut self, index: Scalar, length: usize, literal: bool) -> Outcome<Scalar> {
+    pub fn bounded(&mut self, index: Scalar, length: usize, literal: bool) -> Outcome<Scalar> {
         let valid = Range::new(0, length as i64 - 1);
         let index = if index.ty == Ty::Fixed { self.rescaled(index, Ty::Int) } else { index };
         let Some(range) = index.range.meet(valid) else {

@@ -31,7 +31,7 @@ use msxc_ir::{FunctionId, GlobalId, Module, Routines};
 use msxc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
-use crate::program::{Home, Program, Role};
+use crate::program::{Home, Program, Role, SceneId};
 use crate::syntax::ast::Item;
 use crate::world::World;
 use facts::{Facts, Key};
@@ -53,7 +53,7 @@ pub type Outcome<T> = Result<T, Failed>;
 /// One round over the whole program.
 pub struct Lowering<'a> {
     pub program: &'a Program<'a>,
-    pub world: &'a World,
+    pub world: &'a World<'a>,
     routines: &'a Routines,
     pub facts: Facts,
     pub module: Module,
@@ -78,7 +78,7 @@ pub struct Lowering<'a> {
     steps: u32,
 }
 
-pub fn lower(program: &Program, world: &World, routines: &Routines, diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn lower<'a>(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a Routines, diagnostics: &mut Diagnostics) -> Option<Module> {
     let (mut facts, mut narrowings) = (Facts::default(), 0);
     loop {
         facts.changed = facts.round == 0;
@@ -98,7 +98,7 @@ pub fn lower(program: &Program, world: &World, routines: &Routines, diagnostics:
 }
 
 impl<'a> Lowering<'a> {
-    fn new(program: &'a Program<'a>, world: &'a World, routines: &'a Routines, facts: Facts) -> Self {
+    fn new(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a Routines, facts: Facts) -> Self {
         Self {
             program,
             world,
@@ -145,6 +145,11 @@ impl<'a> Lowering<'a> {
     /// The game's line that is being compiled, or else the library's.
     pub fn place(&self) -> Span {
         self.place_within(&self.frames)
+    }
+
+    /// The scene in which the game's line that is being compiled is written.
+    pub fn scene_here(&self) -> Option<SceneId> {
+        self.frames.iter().rev().find(|frame| !frame.home.library)?.home.scene
     }
 
     fn place_within(&self, frames: &[Frame]) -> Span {

@@ -63,21 +63,21 @@ pub fn suggestion<'n>(name: &str, candidates: impl IntoIterator<Item = &'n str>)
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn frame(&self) -> &Frame<'a> {
+    pub fn frame(&self) -> &Frame<'a> {
         &self.frames[self.frames.len() - 1]
     }
 
-    pub(super) fn frame_mut(&mut self) -> &mut Frame<'a> {
+    pub fn frame_mut(&mut self) -> &mut Frame<'a> {
         let top = self.frames.len() - 1;
         &mut self.frames[top]
     }
 
-    pub(super) fn bind(&mut self, name: &'a str, value: Value) {
+    pub fn bind(&mut self, name: &'a str, value: Value) {
         self.frame_mut().bindings.push((name, Meaning::Value(value)));
     }
 
     /// Drops the names that `work` declares when it ends.
-    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let (bindings, locals) = (self.frame().bindings.len(), self.code.locals);
         let result = work(self);
         self.frame_mut().bindings.truncate(bindings);
@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// What the game or the library declares as `name`, outside any actor.
-    pub(super) fn declaration(&self, name: &str) -> Option<Declaration<'a>> {
+    pub fn declaration(&self, name: &str) -> Option<Declaration<'a>> {
         let (program, home) = (self.program, self.frame().home);
         if home.library {
             return program.library.get(name).copied();
@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
         in_scene.or_else(|| program.names.get(name)).copied()
     }
 
-    pub(super) fn find(&mut self, name: &str) -> Outcome<Option<Meaning<'a>>> {
+    pub fn find(&mut self, name: &str) -> Outcome<Option<Meaning<'a>>> {
         if let Some(meaning) = self.binding(name) {
             return Ok(Some(meaning.clone()));
         }
@@ -133,11 +133,11 @@ impl<'a> Lowering<'a> {
         Ok(program.library.get(name).filter(|declaration| declaration.public).map(|found| Meaning::Entity(found.entity)))
     }
 
-    pub(super) fn meaning(&mut self, name: &str) -> Outcome<Meaning<'a>> {
+    pub fn meaning(&mut self, name: &str) -> Outcome<Meaning<'a>> {
         self.find(name)?.ok_or_else(|| self.unknown(name))
     }
 
-    pub(super) fn unknown(&mut self, name: &str) -> Failed {
+    pub fn unknown(&mut self, name: &str) -> Failed {
         let (program, frame) = (self.program, self.frame());
         let has_it = |kind: &&crate::program::Kind| kind.scope.contains_key(name) || program.library_fields.get(name).is_some_and(|field| field.public);
         let hint = match program.kinds.values().find(has_it) {
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
         self.fail(format!("nothing is called `{name}`"), &hint)
     }
 
-    pub(super) fn symbol_names(&self, family: Family) -> Vec<String> {
+    pub fn symbol_names(&self, family: Family) -> Vec<String> {
         match family {
             Family::Scene => self.program.scenes.values().map(|scene| scene.name.text.clone()).collect(),
             Family::State => self.program.states.iter().map(|&state| state.into()).collect(),
@@ -169,13 +169,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn symbol(&self, family: Family, name: &str) -> Option<Value> {
+    pub fn symbol(&self, family: Family, name: &str) -> Option<Value> {
         let number = self.symbol_names(family).iter().position(|known| known == name)?;
         Some(Value::symbol(family, number))
     }
 
     /// A sprite, a scene and an actor may share a name. Beside a symbol, it means one of that family.
-    pub(super) fn symbol_like(&self, expr: &Expr, other: &Value) -> Option<Value> {
+    pub fn symbol_like(&self, expr: &Expr, other: &Value) -> Option<Value> {
         let (Value::Scalar(Scalar { ty: Ty::Symbol(family), .. }), Some(name)) = (other, expr.as_name()) else { return None };
         let is_variable = matches!(self.declaration(name), Some(Declaration { entity: Entity::Variable(_), .. }));
         let is_local = self.binding(name).is_some_and(|meaning| !matches!(meaning, Meaning::Value(value) if value.kind().is_some()));

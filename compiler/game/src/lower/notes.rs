@@ -11,7 +11,7 @@ use crate::program::KindId;
 const ALWAYS_WATCHED: [&str; 8] = ["x", "y", "vx", "vy", "alive", "state", "look", "scene"];
 
 impl Lowering<'_> {
-    pub(super) fn write_notes(&mut self) {
+    pub fn write_notes(&mut self) {
         let program = self.program;
         for (id, declared) in program.variables.iter() {
             let name = declared.ast.name.text.as_str();

@@ -52,12 +52,12 @@ pub struct Goal {
 }
 
 impl Lowering<'_> {
-    pub(super) fn part(&mut self, scalar: Scalar, ty: Type) -> Operand {
+    pub fn part(&mut self, scalar: Scalar, ty: Type) -> Operand {
         self.code.builder.convert(scalar.low, ty, scalar.range.signed())
     }
 
     /// The number's bits, cut or extended to `width`.
-    pub(super) fn parts(&mut self, scalar: Scalar, width: Width) -> Vec<Operand> {
+    pub fn parts(&mut self, scalar: Scalar, width: Width) -> Vec<Operand> {
         let low = self.part(scalar, width.parts()[0]);
         match (width, scalar.high) {
             (Width::Pair, Some(high)) => vec![low, high],
@@ -70,7 +70,7 @@ impl Lowering<'_> {
     }
 
     /// Keeps the bits that `limits` has room for.
-    pub(super) fn wrapped(&mut self, scalar: Scalar, ty: Ty, limits: Range) -> Scalar {
+    pub fn wrapped(&mut self, scalar: Scalar, ty: Ty, limits: Range) -> Scalar {
         match scalar.as_constant() {
             _ if scalar.range.within(limits) => scalar.typed(ty),
             Some(number) => Scalar::constant(ty, limits.wrap(number)),
@@ -79,7 +79,7 @@ impl Lowering<'_> {
     }
 
     /// Changes between whole numbers and 256ths, rounding down.
-    pub(super) fn rescaled(&mut self, scalar: Scalar, ty: Ty) -> Scalar {
+    pub fn rescaled(&mut self, scalar: Scalar, ty: Ty) -> Scalar {
         let operator = match (scalar.ty == Ty::Fixed, ty == Ty::Fixed) {
             (false, true) => Arithmetic::ShiftLeft,
             (true, false) => Arithmetic::ShiftRight,
@@ -90,7 +90,7 @@ impl Lowering<'_> {
         self.shift(operator, scalar, Scalar::integer(8), ty, if range.within(Range::LONG) { range } else { Range::LONG })
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, a: Scalar, b: Scalar, goal: Option<Goal>) -> Outcome<Scalar> {
+    pub fn arithmetic(&mut self, operator: Arithmetic, a: Scalar, b: Scalar, goal: Option<Goal>) -> Outcome<Scalar> {
         let Some(mut ty) = a.ty.common(b.ty).filter(|ty| ty.is_number()) else {
             let odd = if a.ty.is_number() { b } else { a };
             let hint = if odd.ty == Ty::Bool { "conditions are joined by `and` and `or`" } else { "`int(...)` gives its number" };
@@ -254,7 +254,7 @@ impl Lowering<'_> {
     }
 
     /// Division that rounds towards zero.
-    pub(super) fn quotient(&mut self, a: Scalar, b: Scalar) -> Outcome<Scalar> {
+    pub fn quotient(&mut self, a: Scalar, b: Scalar) -> Outcome<Scalar> {
         self.check_divisor(b)?;
         let ty = a.ty.common(b.ty).unwrap_or(Ty::Long);
         if let Some((a, b)) = a.as_constant().zip(b.as_constant()) {

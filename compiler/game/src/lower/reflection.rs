@@ -18,7 +18,7 @@ fn state_symbol(number: u16) -> Value {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn about(&mut self, id: KindId) -> Outcome<Value> {
+    pub fn about(&mut self, id: KindId) -> Outcome<Value> {
         let kind = &self.program.kinds[id];
         let key = Key::of(("about", id));
         self.memo(key, &kind.name.text, |this| {
@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Every rule, in the order written.
-    pub(super) fn rules(&mut self) -> Outcome<Value> {
+    pub fn rules(&mut self) -> Outcome<Value> {
         self.memo(Key::of("rules"), "a rule", |this| {
             let rules = this.program.rules.iter().filter_map(|rule| {
                 this.aside(Frame::new(rule.home, Key::of(rule.head), rule.head), false, |this| this.rule(rule)).ok()
@@ -73,7 +73,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The rules of one kind, or of none, that have one of these events.
-    pub(super) fn rules_of(&mut self, owner: Option<KindId>, events: &[Value]) -> Outcome<Value> {
+    pub fn rules_of(&mut self, owner: Option<KindId>, events: &[Value]) -> Outcome<Value> {
         self.memo(Key::of(("rules", owner, events)), "a rule", |this| {
             let Value::List(rules) = this.rules()? else { return Err(Failed) };
             let wanted = |rule: &&Value| {
@@ -84,7 +84,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Kinds, and the timers and conditions that belong to none, in the order written.
-    pub(super) fn turns(&mut self) -> Outcome<Value> {
+    pub fn turns(&mut self) -> Outcome<Value> {
         let events = ["tick", "when", "every", "after"].map(Value::from);
         let Value::List(rules) = self.rules_of(None, &events)? else { return Err(Failed) };
         let site = |rule: &Value| if let Some(&Value::Site(span)) = rule.member("site") { span } else { Span::NONE };
@@ -191,13 +191,13 @@ impl<'a> Lowering<'a> {
         Ok((event, Some(subject).filter(|_| event != "pair"), details))
     }
 
-    pub(super) fn scenes(&self) -> Value {
+    pub fn scenes(&self) -> Value {
         let scenes = self.program.scenes.iter();
         scenes.map(|(id, scene)| record! { id: scene_symbol(id), run: scene.script.map(Value::Function) }).collect()
     }
 
     /// The scene that the game begins in. The unnamed one comes after all the others.
-    pub(super) fn first_scene(&mut self, has_map: bool) -> Value {
+    pub fn first_scene(&mut self, has_map: bool) -> Value {
         let program = self.program;
         let unnamed = Value::symbol(Family::Scene, program.scenes.len());
         let first = self.symbol(Family::Scene, "start").unwrap_or(Value::symbol(Family::Scene, 0));
@@ -207,7 +207,7 @@ impl<'a> Lowering<'a> {
         if has_stage && (is_later || self.facts.round == 0 && self.symbol(Family::Scene, "start").is_none()) && !self.facts.has("a scene sets the stage") { unnamed } else { first }
     }
 
-    pub(super) fn note_call(&mut self, id: FnId, arguments: &[Value]) {
+    pub fn note_call(&mut self, id: FnId, arguments: &[Value]) {
         let function = &self.program.functions[id];
         if !function.home.library {
             self.facts.raise(("called", id));
@@ -217,7 +217,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Finds the mistakes in what the game declares but has no use for yet.
-    pub(super) fn visit_declarations(&mut self) {
+    pub fn visit_declarations(&mut self) {
         self.rules().ok();
         for kind in self.program.kinds.ids() {
             self.about(kind).ok();
@@ -229,7 +229,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn warn_of_unused(&mut self) {
+    pub fn warn_of_unused(&mut self) {
         for (id, function) in self.program.functions.iter() {
             if !function.home.library && function.role == Role::Plain && !self.facts.has(("called", id)) {
                 self.diagnostics.push(Diagnostic::warning(function.span, format!("`{}` is never called, so it has not been checked", function.name)));

@@ -21,20 +21,20 @@ const FINISHED: u8 = 255;
 
 impl<'a> Lowering<'a> {
     /// Whether a scene, a script or a rule is running.
-    pub(super) fn context(&self) -> Role {
+    pub fn context(&self) -> Role {
         self.frames.iter().rev().map(|frame| frame.role).find(|&role| role != Role::Plain).unwrap_or(Role::Rule)
     }
 
     /// What `wait` means depends on who calls, so a function that waits is compiled for each.
-    pub(super) fn waiting_context(&self, id: FnId) -> Option<Role> {
+    pub fn waiting_context(&self, id: FnId) -> Option<Role> {
         self.facts.has(("waits", id)).then(|| self.context())
     }
 
-    pub(super) fn waits_in_script(&self, id: FnId) -> bool {
+    pub fn waits_in_script(&self, id: FnId) -> bool {
         self.waiting_context(id) == Some(Role::Script)
     }
 
-    pub(super) fn wait(&mut self, wait: &'a Wait) -> Outcome<()> {
+    pub fn wait(&mut self, wait: &'a Wait) -> Outcome<()> {
         if self.folding {
             return Err(self.needs_running("wait"));
         }
@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
         let (head, again, done) = (self.code.loop_head(), self.code.label(), self.code.label());
         if let Some(control) = control {
             self.pass_tick(wait.frozen)?;
-            let pressed = self.call_library("pressed", vec![control, 1_i64.into()])?;
+            let pressed = self.call_library("pressed", vec![control])?;
             self.test(pressed, [done, head], 0)?;
         } else {
             self.condition(what, done, again)?;
@@ -89,7 +89,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn go(&mut self, target: &'a Expr) -> Outcome<()> {
+    pub fn go(&mut self, target: &'a Expr) -> Outcome<()> {
         let actor = self.frame().actor.map(Value::from);
         let states = actor.as_ref().and_then(Value::kind).map_or(&[][..], |kind| &self.program.kinds[kind].states);
         let is_own = |state: &Value| states.iter().any(|&own| Value::symbol(Family::State, own.into()) == *state);
@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Writes a script as if waiting took no time. Its first instruction loads where it has got to.
-    pub(super) fn run_script(&mut self, id: FnId, key: Key, arguments: Vec<Value>) -> Outcome<Value> {
+    pub fn run_script(&mut self, id: FnId, key: Key, arguments: Vec<Value>) -> Outcome<Value> {
         let in_state = self.program.functions[id].home.state.is_some();
         let actor = self.scalar(arguments[0].clone())?;
         let points = self.call_library("script_points", vec![actor.into(), in_state.into()])?;
@@ -133,7 +133,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Turns each wait into a return, and the entry into a jump to just after the last one.
-    pub(super) fn make_resumable(&mut self, function: &mut Function) {
+    pub fn make_resumable(&mut self, function: &mut Function) {
         let entry = &function.blocks[Function::ENTRY];
         let Some(Instruction { op: Op::Load(point), results, .. }) = entry.instructions.last().cloned() else { return };
         let mut cases = entry.terminator.edges().to_vec();

@@ -13,7 +13,7 @@ use crate::syntax::ast::{
 
 impl<'a> Lowering<'a> {
     /// With `last`, a value on the last line is the function's result.
-    pub(super) fn block(&mut self, items: impl IntoIterator<Item = &'a Item>, last: bool) {
+    pub fn block(&mut self, items: impl IntoIterator<Item = &'a Item>, last: bool) {
         self.scoped(|this| {
             let mut items = items.into_iter().peekable();
             while let Some(item) = items.next().filter(|_| this.code.reachable()) {
@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn perform(&mut self, expr: &'a Expr) -> Outcome<()> {
+    pub fn perform(&mut self, expr: &'a Expr) -> Outcome<()> {
         let acts = match &expr.kind {
             ExprKind::Call(..) | ExprKind::Spawn(_) | ExprKind::Member(..) => true,
             ExprKind::Name(name) => name.starts_with('@') || matches!(self.meaning(name)?, Meaning::Entity(Entity::Function(_))),
@@ -81,7 +81,7 @@ impl<'a> Lowering<'a> {
         self.within_expression(expr.span, |this| this.evaluate(expr, None)).map(drop)
     }
 
-    pub(super) fn give_back(&mut self, expr: Option<&'a Expr>) -> Outcome<()> {
+    pub fn give_back(&mut self, expr: Option<&'a Expr>) -> Outcome<()> {
         let value = match (expr, self.frame().test, self.frame().result) {
             (Some(expr), Some([yes, no]), _) => return self.condition(expr, yes, no),
             (Some(expr), _, Some(declared @ Declared::Exactly(ty, limits))) => {
@@ -96,7 +96,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub(super) fn leave(&mut self, value: Value) {
+    pub fn leave(&mut self, value: Value) {
         let mut returns = std::mem::take(&mut self.frame_mut().returns);
         self.arrive(value, &mut returns);
         self.frame_mut().returns = returns;
@@ -123,11 +123,11 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub(super) fn needs_first_value(&mut self, name: &Name) -> Failed {
+    pub fn needs_first_value(&mut self, name: &Name) -> Failed {
         self.fail(format!("`{}` needs a first value or a type", name.text), &format!("`var {} = 0`", name.text))
     }
 
-    pub(super) fn declare_local(&mut self, name: &'a Name, written: Option<Shape>, value: Option<Value>) -> Outcome<()> {
+    pub fn declare_local(&mut self, name: &'a Name, written: Option<Shape>, value: Option<Value>) -> Outcome<()> {
         let shape = match written {
             Some(shape) => shape,
             None => self.shape_of(value.as_ref().unwrap_or(&Value::Nothing))?,

@@ -11,7 +11,7 @@ use crate::syntax::ast::Arithmetic;
 
 impl Lowering<'_> {
     /// The ROM that holds `contents`, shared by all who need the same.
-    pub(super) fn rom(&mut self, element: Type, contents: Contents) -> GlobalId {
+    pub fn rom(&mut self, element: Type, contents: Contents) -> GlobalId {
         let key = Key::of(("rom", element, &contents.bytes, &contents.addresses));
         let span = self.place();
         *self.globals.entry(key).or_insert_with(|| {
@@ -22,7 +22,7 @@ impl Lowering<'_> {
     }
 
     /// Reads a list of constants from ROM.
-    pub(super) fn look_up(&mut self, elements: &[Scalar], index: Scalar) -> Outcome<Scalar> {
+    pub fn look_up(&mut self, elements: &[Scalar], index: Scalar) -> Outcome<Scalar> {
         let reached = &elements[index.range.low as usize..=index.range.high as usize];
         let held = elements.iter().try_fold((elements[0].ty, elements[0].range), |held, &other| union(held, other));
         let Some((ty, all)) = held.filter(|_| elements.iter().all(|element| element.as_constant().is_some())) else {
@@ -42,7 +42,7 @@ impl Lowering<'_> {
         Ok(self.load_parts(&globals, index, ty, all).known(range))
     }
 
-    pub(super) fn look_up_byte(&mut self, bytes: &[u8], index: Scalar) -> Scalar {
+    pub fn look_up_byte(&mut self, bytes: &[u8], index: Scalar) -> Scalar {
         let reached = &bytes[index.range.low as usize..=index.range.high as usize];
         let range = Range::around(reached.iter().map(|&byte| byte.into()));
         if range.constant().is_some() {
@@ -53,7 +53,7 @@ impl Lowering<'_> {
     }
 
     /// Where constant bytes, or an array, start.
-    pub(super) fn address(&mut self, value: &Value) -> Outcome<Scalar> {
+    pub fn address(&mut self, value: &Value) -> Outcome<Scalar> {
         let start = |global| Scalar::new(Ty::Word, Range::WORD, &[Operand::Address(global, 0)]);
         match value {
             Value::Bytes(bytes) => Ok(start(self.rom(Type::Byte, bytes.to_vec().into()))),

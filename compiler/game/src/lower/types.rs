@@ -60,12 +60,12 @@ pub struct Owner {
 
 impl<'a> Lowering<'a> {
     /// The scalar type that the language itself calls `name`.
-    pub(super) fn built_in_type(&self, name: &str) -> Option<(Ty, Range)> {
+    pub fn built_in_type(&self, name: &str) -> Option<(Ty, Range)> {
         let number = NUMBERS.iter().find(|found| found.0 == name).map(|&(_, ty, limits)| (ty, limits));
         number.or_else(|| FAMILIES.iter().find(|found| found.0 == name).map(|&(_, family)| self.family_type(family)))
     }
 
-    pub(super) fn family_type(&self, family: Family) -> (Ty, Range) {
+    pub fn family_type(&self, family: Family) -> (Ty, Range) {
         let last = match family {
             Family::Text => Range::WORD.high,
             Family::Char => Range::BYTE.high,
@@ -75,7 +75,7 @@ impl<'a> Lowering<'a> {
         (Ty::Symbol(family), Range::new(0, last))
     }
 
-    pub(super) fn written_shape(&mut self, written: &'a TypeExpr) -> Outcome<Shape> {
+    pub fn written_shape(&mut self, written: &'a TypeExpr) -> Outcome<Shape> {
         let mut shape = self.within_expression(written.name.span, |this| this.named_shape(&written.name.text))?;
         for length in written.lengths.iter().rev() {
             shape = Shape::Array(self.count(length, MOST_ELEMENTS, "an array's length")?, shape.into());
@@ -84,7 +84,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A constant from 1 to `most`.
-    pub(super) fn count(&mut self, expr: &'a Expr, most: usize, what: &str) -> Outcome<usize> {
+    pub fn count(&mut self, expr: &'a Expr, most: usize, what: &str) -> Outcome<usize> {
         let value = self.fold_here(expr)?;
         self.within_expression(expr.span, |this| {
             let count = usize::try_from(this.constant(&value)?).ok().filter(|count| (1..=most).contains(count));
@@ -133,7 +133,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn shape_of(&mut self, value: &Value) -> Outcome<Shape> {
+    pub fn shape_of(&mut self, value: &Value) -> Outcome<Shape> {
         if let Some((id, members)) = self.members(value)?.filter(|_| value.member("parts").is_none()) {
             let written = match id.map(|id| self.record_shape(id)).transpose()? {
                 Some(Shape::Record(_, fields)) => fields,
@@ -159,7 +159,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn store(&mut self, shape: &Shape, owner: Owner) -> Outcome<Rc<Store>> {
+    pub fn store(&mut self, shape: &Shape, owner: Owner) -> Outcome<Rc<Store>> {
         Ok(Rc::new(match shape {
             Shape::Scalar(declared, first) => {
                 let slot = Slot { key: owner.key, name: owner.name.into(), declared: *declared };
@@ -194,7 +194,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// `byte(...)` and the like, if `name` is a scalar type that nothing hides.
-    pub(super) fn conversion(&mut self, name: &str) -> Outcome<Option<(Ty, Range)>> {
+    pub fn conversion(&mut self, name: &str) -> Outcome<Option<(Ty, Range)>> {
         Ok(match self.built_in_type(name) {
             Some(_) if matches!(self.find(name)?, Some(Meaning::Entity(Entity::Function(_)))) => None,
             Some(found) => Some(found),
@@ -205,7 +205,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn convert(&mut self, expr: &'a Expr, ty: Ty, limits: Range) -> Outcome<Value> {
+    pub fn convert(&mut self, expr: &'a Expr, ty: Ty, limits: Range) -> Outcome<Value> {
         let goal = ty.is_number().then_some(Goal { ty, limits, wraps: ty != Ty::Fixed });
         let outer = std::mem::replace(&mut self.frame_mut().wrapping, true);
         let value = self.value_for(expr, goal);

@@ -16,7 +16,7 @@ const COSTLY: u32 = 1000;
 
 impl<'a> Lowering<'a> {
     /// A constant's value, or a variable's place. `actor` is whose it is, if it is a field.
-    pub(super) fn variable(&mut self, id: VariableId, actor: Option<Scalar>) -> Outcome<Value> {
+    pub fn variable(&mut self, id: VariableId, actor: Option<Scalar>) -> Outcome<Value> {
         let declared = &self.program.variables[id];
         let (ast, home) = (declared.ast, declared.home);
         if ast.binder == Binder::Const || ast.binder == Binder::Let && home.scene.is_none() {
@@ -33,7 +33,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn is_field(&self, id: VariableId) -> bool {
+    pub fn is_field(&self, id: VariableId) -> bool {
         let declared = &self.program.variables[id];
         declared.ast.binder == Binder::Field || declared.home.kind.is_some() && declared.ast.binder == Binder::Var
     }
@@ -106,7 +106,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives a variable its first value.
-    pub(super) fn initialise(&mut self, id: VariableId, actor: Option<Scalar>) -> Outcome<()> {
+    pub fn initialise(&mut self, id: VariableId, actor: Option<Scalar>) -> Outcome<()> {
         self.initialise_in(id, actor, false)
     }
 
@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Gives their first values to the variables that last for a game, or with `kept` for ever.
-    pub(super) fn reset_variables(&mut self, kept: bool, clear_ram: bool) {
+    pub fn reset_variables(&mut self, kept: bool, clear_ram: bool) {
         for (id, declared) in self.program.variables.iter() {
             let binder = declared.ast.binder;
             let lasts = binder == Binder::Static || binder == Binder::Var && declared.home.kind.is_none() && declared.home.scene.is_none();
@@ -153,7 +153,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A `static var` or `keep var` in a function.
-    pub(super) fn lasting_variable(&mut self, ast: &'a ast::Variable) -> Outcome<Value> {
+    pub fn lasting_variable(&mut self, ast: &'a ast::Variable) -> Outcome<Value> {
         if self.folding {
             return Err(self.needs_running(&ast.name.text));
         }
@@ -173,7 +173,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The variable that a scene declares with this very name.
-    pub(super) fn scene_variable(&self, name: &Name) -> Option<VariableId> {
+    pub fn scene_variable(&self, name: &Name) -> Option<VariableId> {
         let found = self.program.scenes[self.frame().home.scene?].scope.get(name.text.as_str())?;
         match found.entity {
             Entity::Variable(id) if found.span == name.span => Some(id),
@@ -182,7 +182,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// An array for the library, zero at boot. The same keys give the same array.
-    pub(super) fn scratch_array(&mut self, count: usize, keys: &[Value], declared: Declared) -> Outcome<Value> {
+    pub fn scratch_array(&mut self, count: usize, keys: &[Value], declared: Declared) -> Outcome<Value> {
         let keys: Vec<_> = keys.iter().map(|key| key.kind().map_or(key.clone(), Value::Kind)).collect();
         let key = Key::of(("memory", &keys));
         let words = keys.iter().filter_map(|key| match key {

@@ -1,0 +1,27 @@
+; Sixty ticks a second, whatever the frame rate.
+
+; Fifths of a tick that are due. Only a 50 Hz machine counts them.
+variable tick_credit 1
+
+hook frame when tick_credit
+        ld a,(tick_credit)
+        cp 10                   ; what a long load leaves owing is forgiven
+        jr nc,.enough
+        add a,6
+        ld (tick_credit),a
+.enough:
+
+; Whether the next tick is already due, so that this one must go undrawn.
+routine tick_is_due out(cf) clobbers(af, hl) novideo
+        ld a,(is_50_hz)
+        or a
+        ret z
+        ld hl,tick_credit
+        ld a,(hl)
+        sub 5
+        jr nc,.paid
+        xor a
+.paid:  ld (hl),a
+        cp 5
+        ccf
+        ret
