@@ -6,7 +6,12 @@ use msxc_source::{Diagnostics, Sources};
 
 use crate::Input;
 
-pub fn translate(input: &Input, routines: &Routines, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn translate(
+    input: &Input,
+    routines: &Routines,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
     let runtime = Runtime { routines, library: msxc_runtime::LIBRARY };
     msxc_game::translate(input.name, input.bytes, input.files, &runtime, sources, diagnostics)
 }

@@ -17,7 +17,14 @@ pub struct Runtime<'a> {
 }
 
 /// It gives `None` only after reporting an error.
-pub fn translate(name: &str, bytes: &[u8], files: &dyn Files, runtime: &Runtime, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn translate(
+    name: &str,
+    bytes: &[u8],
+    files: &dyn Files,
+    runtime: &Runtime,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
     let game = reader::game(name, bytes, files, sources, diagnostics)?;
     let library = reader::library(runtime.library, sources, diagnostics)?;
     let program = program::declare(&library, &game, diagnostics);
@@ -27,6 +34,7 @@ pub fn translate(name: &str, bytes: &[u8], files: &dyn Files, runtime: &Runtime,
     }
     let mut module = lower::lower(&program, &world, runtime.routines, diagnostics)?;
     let name = |head: msxc_source::Span| sources[head.file].text[head.range()].to_owned();
-    module.notes.regions = program.regions.iter().map(|&(head, whole)| (name(head), whole)).collect();
+    module.notes.regions =
+        program.regions.iter().map(|&(head, whole)| (name(head), whole)).collect();
     Some(module)
 }

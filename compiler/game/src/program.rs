@@ -197,14 +197,21 @@ pub fn declared_twice(name: &Name, first: Span) -> Diagnostic {
         .hint("give one of them another name")
 }
 
-pub fn declare<'a>(library: &'a [ast::Block], game: &'a [ast::Block], diagnostics: &mut Diagnostics) -> Program<'a> {
+pub fn declare<'a>(
+    library: &'a [ast::Block],
+    game: &'a [ast::Block],
+    diagnostics: &mut Diagnostics,
+) -> Program<'a> {
     let mut declarer = Declarer { program: Program::default(), diagnostics };
     for (files, library) in [(library, true), (game, false)] {
         for items in files {
             for stray in declarer.body(items, Home { library, ..Home::default() }) {
                 declarer.diagnostics.push(
-                    Diagnostic::error(stray.span, "this statement is outside any scene, rule or function")
-                        .hint("what happens first goes in `scene start { ... }`"),
+                    Diagnostic::error(
+                        stray.span,
+                        "this statement is outside any scene, rule or function",
+                    )
+                    .hint("what happens first goes in `scene start { ... }`"),
                 );
             }
         }
@@ -221,12 +228,15 @@ impl<'a> Declarer<'a, '_> {
     /// Declares what `items` declare, and gives back the statements among them.
     fn body(&mut self, items: &'a [Item], home: Home) -> Vec<&'a Item> {
         let top = home.kind.is_none() && home.scene.is_none();
-        items.iter().filter(|item| !(self.anywhere(item, home) || top && self.at_top(item, home))).collect()
+        items
+            .iter()
+            .filter(|item| !(self.anywhere(item, home) || top && self.at_top(item, home)))
+            .collect()
     }
 
     fn name(&mut self, name: &'a Name, entity: Entity<'a>, item: &Item, home: Home) {
         let is_field = matches!(&item.kind, ItemKind::Variable(v) if v.binder == Binder::Field);
- let scope = match (home.kind, home.scene) {
+        let scope = match (home.kind, home.scene) {
             (Some(kind), _) => &mut self.program.kinds[kind].scope,
             (_, Some(scene)) => &mut self.program.scenes[scene].scope,
             _ if is_field && home.library => &mut self.program.library_fields,
@@ -234,7 +244,8 @@ impl<'a> Declarer<'a, '_> {
             _ if home.library => &mut self.program.library,
             _ => &mut self.program.names,
         };
-        let declaration = Declaration { entity, span: name.span, public: item.public || !home.library };
+        let declaration =
+            Declaration { entity, span: name.span, public: item.public || !home.library };
         if let Some(first) = scope.insert(&name.text, declaration) {
             self.diagnostics.push(declared_twice(name, first.span));
         }
@@ -248,15 +259,26 @@ impl<'a> Declarer<'a, '_> {
                 // A scene gives its variables their values as it reaches them.
                 return home.scene.is_none() || !matches!(ast.binder, Binder::Var | Binder::Let);
             }
-            ItemKind::Function(ast) => self.function(ast, Body::Statements(ast.body.iter().collect()), item, home),
+            ItemKind::Function(ast) => {
+                self.function(ast, Body::Statements(ast.body.iter().collect()), item, home)
+            }
             ItemKind::Assembly(ast, rows) => self.function(ast, Body::Assembly(rows), item, home),
-            ItemKind::Region(name, numbers) => self.name(name, Entity::Region(numbers, home), item, home),
+            ItemKind::Region(name, numbers) => {
+                self.name(name, Entity::Region(numbers, home), item, home)
+            }
             ItemKind::Rule(rule) => self.rule(rule, item.span, home),
             ItemKind::Steer(call) if home.kind.is_some() => {
                 let run = self.part("steer", call.span, Body::Value(call), home);
-                self.program.rules.push(Rule { event: Event::Tick, head: call.span, home, run: Some(run) });
+                self.program.rules.push(Rule {
+                    event: Event::Tick,
+                    head: call.span,
+                    home,
+                    run: Some(run),
+                });
             }
-            ItemKind::State(name, items) if home.kind.is_some() && home.state.is_none() => self.state(name, items, home),
+            ItemKind::State(name, items) if home.kind.is_some() && home.state.is_none() => {
+                self.state(name, items, home)
+            }
             ItemKind::Do(call) => return self.standing(call, home),
             _ => return false,
         }
@@ -279,9 +301,12 @@ impl<'a> Declarer<'a, '_> {
             (Some(kind), _) if home.state.is_none() && PROPERTIES.contains(&word) => {
                 let part = self.part(word, head, Body::Arguments(arguments), home);
                 if let Some(first) = self.program.kinds[kind].properties.insert(word, part) {
-                    let twice = Diagnostic::error(head, format!("this actor has two `{word}` lines"));
+                    let twice =
+                        Diagnostic::error(head, format!("this actor has two `{word}` lines"));
                     let hint = "to change a look or a place later, write `look = ...` or `x = ...`";
-                    self.diagnostics.push(twice.label(self.program.functions[first].span, "first here").hint(hint));
+                    self.diagnostics.push(
+                        twice.label(self.program.functions[first].span, "first here").hint(hint),
+                    );
                 }
             }
             _ => return false,
@@ -295,7 +320,9 @@ impl<'a> Declarer<'a, '_> {
             ItemKind::Use(_) => {}
             ItemKind::Art(art) => self.program.art.push(art),
             ItemKind::Legend(entries) => self.program.legends.extend(entries),
-            ItemKind::Picture(name, options, body) => self.program.pictures.push((name, options, body)),
+            ItemKind::Picture(name, options, body) => {
+                self.program.pictures.push((name, options, body))
+            }
             ItemKind::Sound(sound) => self.program.sounds.push(sound),
             ItemKind::Enum(name, members) => {
                 let id = self.program.enums.len() as u32;
@@ -323,13 +350,15 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn scene(&mut self, name: &'a Name, items: &'a [Item], home: Home) {
-        if let Some(first) = self.program.scenes.values().find(|scene| scene.name.text == name.text) {
+        if let Some(first) = self.program.scenes.values().find(|scene| scene.name.text == name.text)
+        {
             self.diagnostics.push(declared_twice(name, first.name.span));
         }
         let id = self.program.scenes.push(Scene { name, scope: Scope::default(), script: None });
         let home = Home { scene: Some(id), ..home };
         let body = Body::Statements(self.body(items, home));
-        let script = self.routine(format!("scene_{}", name.text), name.span, Role::Scene, body, home);
+        let script =
+            self.routine(format!("scene_{}", name.text), name.span, Role::Scene, body, home);
         self.program.scenes[id].script = Some(script);
     }
 
@@ -348,7 +377,8 @@ impl<'a> Declarer<'a, '_> {
         let statements = self.body(items, home);
         if let (Some(kind), false) = (home.kind, statements.is_empty()) {
             let label = format!("script_{}", name.text);
-            let script = self.routine(label, name.span, Role::Script, Body::Statements(statements), home);
+            let script =
+                self.routine(label, name.span, Role::Script, Body::Statements(statements), home);
             self.program.kinds[kind].scripts.push(script);
         }
     }
@@ -356,16 +386,35 @@ impl<'a> Declarer<'a, '_> {
     fn function(&mut self, ast: &'a ast::Function, body: Body<'a>, item: &Item, home: Home) {
         let id = self.routine(ast.name.text.clone(), ast.name.span, Role::Plain, body, home);
         let function = &mut self.program.functions[id];
-        (function.inline, function.parameters, function.result) = (ast.inline, &ast.parameters, ast.result.as_ref());
+        (function.inline, function.parameters, function.result) =
+            (ast.inline, &ast.parameters, ast.result.as_ref());
         self.name(&ast.name, Entity::Function(id), item, home);
         if !home.library {
             self.program.regions.push((ast.name.span, item.span));
         }
     }
 
-    fn routine(&mut self, name: String, span: Span, role: Role, body: Body<'a>, home: Home) -> FnId {
-        let parties = home.kind.map(|kind| self.program.kinds[kind].name.text.as_str()).into_iter().collect();
-        let function = Function { name, span, inline: false, role, home, parties, parameters: &[], result: None, body };
+    fn routine(
+        &mut self,
+        name: String,
+        span: Span,
+        role: Role,
+        body: Body<'a>,
+        home: Home,
+    ) -> FnId {
+        let parties =
+            home.kind.map(|kind| self.program.kinds[kind].name.text.as_str()).into_iter().collect();
+        let function = Function {
+            name,
+            span,
+            inline: false,
+            role,
+            home,
+            parties,
+            parameters: &[],
+            result: None,
+            body,
+        };
         self.program.functions.push(function)
     }
 
@@ -383,18 +432,28 @@ impl<'a> Declarer<'a, '_> {
                 let subject = root_name(&meeting.subject).unwrap_or("self");
                 let object = root_name(&meeting.object).filter(|&object| object != subject);
                 let alias = meeting.alias.as_ref().map(|alias| alias.text.as_str());
-                (Event::Meeting(meeting, part(&meeting.object)), vec![subject, alias.or(object).unwrap_or("other")])
+                (
+                    Event::Meeting(meeting, part(&meeting.object)),
+                    vec![subject, alias.or(object).unwrap_or("other")],
+                )
             }
-            Trigger::Spawned(kind) => {
-                (Event::Spawned(kind.as_ref()), kind.iter().map(|kind| kind.text.as_str()).collect())
-            }
+            Trigger::Spawned(kind) => (
+                Event::Spawned(kind.as_ref()),
+                kind.iter().map(|kind| kind.text.as_str()).collect(),
+            ),
             Trigger::Condition(condition) => (Event::Condition(part(condition)), vec![]),
             Trigger::Every(None) => (Event::Tick, vec![]),
             Trigger::Every(Some(ticks)) => (Event::Every(part(ticks)), vec![]),
             Trigger::After(ticks) => (Event::After(part(ticks)), vec![]),
         };
         let body = Body::Statements(rule.body.iter().collect());
-        let run = self.routine(["rule"].iter().chain(&parties).copied().collect::<Vec<_>>().join("_"), rule.head, Role::Rule, body, home);
+        let run = self.routine(
+            ["rule"].iter().chain(&parties).copied().collect::<Vec<_>>().join("_"),
+            rule.head,
+            Role::Rule,
+            body,
+            home,
+        );
         if !parties.is_empty() {
             self.program.functions[run].parties = parties;
         }

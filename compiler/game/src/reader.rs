@@ -11,14 +11,22 @@ const LARGEST_FILE: usize = 4 << 20;
 const MOST_FILES: usize = 256;
 
 /// The main file, then each that is used. A file that is used again, even by itself, counts once.
-pub fn game(name: &str, bytes: &[u8], files: &dyn Files, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Vec<Block>> {
+pub fn game(
+    name: &str,
+    bytes: &[u8],
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Block>> {
     let folder = Path::new(name).parent().unwrap_or(Path::new(""));
     let mut paths = vec![PathBuf::from(Path::new(name).file_name().unwrap_or_default())];
     let mut parsed = vec![read(name, bytes, Span::NONE, sources, diagnostics)?];
     let mut next = 0;
     while let Some(items) = parsed.get(next) {
         let used = items.iter().filter_map(|item| match &item.kind {
-            ItemKind::Use(path) => Some((beside(&paths[next], path.as_text().unwrap_or("")), path.span)),
+            ItemKind::Use(path) => {
+                Some((beside(&paths[next], path.as_text().unwrap_or("")), path.span))
+            }
             _ => None,
         });
         for (path, span) in used.collect::<Vec<_>>() {
@@ -27,10 +35,18 @@ pub fn game(name: &str, bytes: &[u8], files: &dyn Files, sources: &mut Sources, 
             }
             let bytes = match paths.len() {
                 MOST_FILES => Err(format!("a game has at most {MOST_FILES} files")),
-                _ => files.read(&path.to_string_lossy().replace('\\', "/")).map_err(|why| format!("cannot read `{}`: {why}", path.display())),
+                _ => files
+                    .read(&path.to_string_lossy().replace('\\', "/"))
+                    .map_err(|why| format!("cannot read `{}`: {why}", path.display())),
             };
             let bytes = bytes.map_err(|why| diagnostics.push(Diagnostic::error(span, why))).ok()?;
-            parsed.push(read(&folder.join(&path).to_string_lossy(), &bytes, span, sources, diagnostics)?);
+            parsed.push(read(
+                &folder.join(&path).to_string_lossy(),
+                &bytes,
+                span,
+                sources,
+                diagnostics,
+            )?);
             paths.push(path);
         }
         next += 1;
@@ -51,22 +67,41 @@ fn beside(file: &Path, path: &str) -> PathBuf {
     whole
 }
 
-fn read(name: &str, bytes: &[u8], named_at: Span, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Block> {
+fn read(
+    name: &str,
+    bytes: &[u8],
+    named_at: Span,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Block> {
     if bytes.len() > LARGEST_FILE {
-        diagnostics.push(Diagnostic::error(named_at, format!("`{name}` is larger than {} MB", LARGEST_FILE >> 20)));
+        diagnostics.push(Diagnostic::error(
+            named_at,
+            format!("`{name}` is larger than {} MB", LARGEST_FILE >> 20),
+        ));
         return None;
     }
     let file = sources.add(name, String::from_utf8_lossy(bytes));
     if let Err(why) = str::from_utf8(bytes) {
         let at = why.valid_up_to();
-        let error = Diagnostic::error(Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8()), "this file is not in UTF-8");
+        let error = Diagnostic::error(
+            Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8()),
+            "this file is not in UTF-8",
+        );
         diagnostics.push(error.hint("save it again, choosing UTF-8 as its encoding"));
         return None;
     }
     parse(file, &sources[file].text, diagnostics)
 }
 
-pub fn library(files: &[(&str, &str)], sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Vec<Block>> {
-    let parsed: Vec<_> = files.iter().map(|&(name, text)| parse(sources.add(name, text), text, diagnostics)).collect();
+pub fn library(
+    files: &[(&str, &str)],
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<Block>> {
+    let parsed: Vec<_> = files
+        .iter()
+        .map(|&(name, text)| parse(sources.add(name, text), text, diagnostics))
+        .collect();
     parsed.into_iter().collect()
 }

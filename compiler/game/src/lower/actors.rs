@@ -18,7 +18,8 @@ impl<'a> Lowering<'a> {
         let key = Key::of(("size", id));
         let size = self.memo(key, &kind.name.text, |this| {
             let frame = Frame::new(Home::default(), key, pool.span);
-            this.aside(frame, true, |this| this.count(pool, LARGEST_POOL, "a pool's size")).map(Value::from)
+            this.aside(frame, true, |this| this.count(pool, LARGEST_POOL, "a pool's size"))
+                .map(Value::from)
         })?;
         Ok(self.constant(&size)? as usize)
     }
@@ -29,7 +30,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// The declaration that a kind's field `name` comes from, as the current code sees it.
-    pub fn field_declaration(&self, kind: KindId, name: &str, in_library: bool) -> Option<Entity<'a>> {
+    pub fn field_declaration(
+        &self,
+        kind: KindId,
+        name: &str,
+        in_library: bool,
+    ) -> Option<Entity<'a>> {
         let program = self.program;
         let shared = program.library_fields.get(name);
         let own = program.kinds[kind].scope.get(name).or_else(|| program.fields.get(name));
@@ -56,7 +62,9 @@ impl<'a> Lowering<'a> {
                 }
                 self.variable(id, Some(actor)).map(Some)
             }
-            Some(Entity::Region(numbers, home)) => self.region(numbers, home, Some(actor)).map(Some),
+            Some(Entity::Region(numbers, home)) => {
+                self.region(numbers, home, Some(actor)).map(Some)
+            }
             _ => Ok(None),
         }
     }
@@ -77,17 +85,33 @@ impl<'a> Lowering<'a> {
             return self.call(id, vec![actor.into()], None);
         }
         let scopes = [&declared.scope, &self.program.fields, &self.program.library_fields];
-        let hint = suggestion(name, scopes.into_iter().flatten().filter(|(_, found)| found.public).map(|(name, _)| *name));
-        let hint = if hint.is_empty() { format!("declare it in the actor: `var {name} = 0`") } else { hint };
+        let hint = suggestion(
+            name,
+            scopes.into_iter().flatten().filter(|(_, found)| found.public).map(|(name, _)| *name),
+        );
+        let hint = if hint.is_empty() {
+            format!("declare it in the actor: `var {name} = 0`")
+        } else {
+            hint
+        };
         Err(self.fail(format!("`{}` has no field `{name}`", declared.name.text), &hint))
     }
 
     /// A region, or with `actor` one of its zones.
-    pub fn region(&mut self, numbers: &'a [Expr], home: Home, actor: Option<Scalar>) -> Outcome<Value> {
+    pub fn region(
+        &mut self,
+        numbers: &'a [Expr],
+        home: Home,
+        actor: Option<Scalar>,
+    ) -> Outcome<Value> {
         self.at_home(home, actor, |this| {
             if numbers.len() != 4 {
                 let span = numbers.first().map_or(this.place(), |first| first.span);
-                return Err(this.fail_at(span, "this needs four numbers: x, y, width and height", ""));
+                return Err(this.fail_at(
+                    span,
+                    "this needs four numbers: x, y, width and height",
+                    "",
+                ));
             }
             let mut arguments = vec![Value::from(actor)];
             for number in numbers {
@@ -100,7 +124,8 @@ impl<'a> Lowering<'a> {
     pub fn spawn(&mut self, spawn: &'a Spawn) -> Outcome<Value> {
         let named = self.value(&spawn.kind)?;
         let Some(kind) = named.kind() else {
-            return self.within_expression(spawn.kind.span, |this| Err(this.mismatch("an actor", &named)));
+            return self
+                .within_expression(spawn.kind.span, |this| Err(this.mismatch("an actor", &named)));
         };
         let mut given = Vec::new();
         if let Some((x, y)) = &spawn.place {
@@ -111,18 +136,28 @@ impl<'a> Lowering<'a> {
         }
         let first = Value::from(Scalar::constant(Ty::Actor(kind), 0));
         for (name, expr) in &spawn.fields {
-            let place = self.within_expression(name.span, |this| this.actor_member(&first, &name.text))?;
+            let place =
+                self.within_expression(name.span, |this| this.actor_member(&first, &name.text))?;
             if !matches!(place, Value::Place(..)) {
-                return Err(self.fail_at(name.span, "this cannot be changed", "only what is declared with `var` can"));
+                return Err(self.fail_at(
+                    name.span,
+                    "this cannot be changed",
+                    "only what is declared with `var` can",
+                ));
             }
-            let like = super::expression::slot_of(&place).and_then(|slot| self.symbol_like(expr, &Scalar::constant(self.held(slot).0, 0).into()));
+            let like = super::expression::slot_of(&place).and_then(|slot| {
+                self.symbol_like(expr, &Scalar::constant(self.held(slot).0, 0).into())
+            });
             given.push((name.text.as_str().into(), like.map_or_else(|| self.value(expr), Ok)?));
         }
         self.world_spawns(kind);
- if self.context() == Role::Scene {
+        if self.context() == Role::Scene {
             self.facts.raise("a scene sets the stage");
         }
-        self.call_library("spawn_given", vec![Value::Kind(kind), Value::Record(None, Rc::new(given))])
+        self.call_library(
+            "spawn_given",
+            vec![Value::Kind(kind), Value::Record(None, Rc::new(given))],
+        )
     }
 
     /// The fields that a kind has in use: the library's, then the game's, as they are declared.
@@ -146,6 +181,9 @@ impl<'a> Lowering<'a> {
                 set.push(id);
             }
         }
-        self.fields_of(kind).into_iter().filter(|id| !set.contains(id)).try_for_each(|id| self.initialise(id, Some(actor)))
+        self.fields_of(kind)
+            .into_iter()
+            .filter(|id| !set.contains(id))
+            .try_for_each(|id| self.initialise(id, Some(actor)))
     }
 }

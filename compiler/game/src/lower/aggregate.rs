@@ -15,7 +15,9 @@ impl Lowering<'_> {
             let size = self.pool_size(kind)?;
             return Ok(self.bounded(index, size, literal)?.typed(Ty::Actor(kind)).into());
         }
-        let Some(length) = self.length(&whole) else { return Err(self.mismatch("an array", &whole)) };
+        let Some(length) = self.length(&whole) else {
+            return Err(self.mismatch("an array", &whole));
+        };
         if length == 0 {
             return Err(self.fail("this list is empty", ""));
         }
@@ -24,12 +26,15 @@ impl Lowering<'_> {
             Value::List(list) => Ok(picked(list, index)),
             Value::Bytes(bytes) => Ok(self.look_up_byte(&bytes, index).into()),
             Value::Text(text) => {
-                let characters: Outcome<_> = text.chars().map(|character| self.character(character)).collect();
+                let characters: Outcome<_> =
+                    text.chars().map(|character| self.character(character)).collect();
                 Ok(picked(Rc::new(characters?), index))
             }
             Value::Pick(rows, row) => {
                 let mut flat = Vec::new();
-                for (row, column) in rows.iter().flat_map(|row| (0..length).map(move |column| (row, column))) {
+                for (row, column) in
+                    rows.iter().flat_map(|row| (0..length).map(move |column| (row, column)))
+                {
                     let column = column.min(self.length(row).unwrap_or(1).saturating_sub(1));
                     flat.push(self.index(row.clone(), Scalar::integer(column as i64), false)?);
                 }
@@ -56,7 +61,8 @@ impl Lowering<'_> {
                 }
             }
             Value::Pick(list, index) => {
-                let members: Outcome<_> = list.iter().map(|each| self.member(each.clone(), name)).collect();
+                let members: Outcome<_> =
+                    list.iter().map(|each| self.member(each.clone(), name)).collect();
                 return Ok(picked(Rc::new(members?), *index));
             }
             Value::Scalar(Scalar { ty: Ty::Symbol(Family::Text), .. }) if name == "length" => {
@@ -66,11 +72,17 @@ impl Lowering<'_> {
                 return self.index(lengths, index, false);
             }
             &Value::Scalar(symbol @ Scalar { ty: Ty::Symbol(family), .. }) if family.is_art() => {
-                let facts = self.index(Value::List(self.world.table(family)), symbol.typed(Ty::Int), false)?;
+                let facts = self.index(
+                    Value::List(self.world.table(family)),
+                    symbol.typed(Ty::Int),
+                    false,
+                )?;
                 return self.member(facts, name);
             }
             _ if whole.kind().is_some() => return self.actor_member(&whole, name),
-            _ if let ("length", Some(length)) = (name, self.length(&whole)) => return Ok(length.into()),
+            _ if let ("length", Some(length)) = (name, self.length(&whole)) => {
+                return Ok(length.into());
+            }
             Value::Poison => return Ok(Value::Poison),
             _ => {}
         }
@@ -86,7 +98,8 @@ impl Lowering<'_> {
                 _ => Ok(value),
             },
             Value::Pick(list, index) if matches!(list[0], Value::Scalar(_) | Value::Text(_)) => {
-                let elements: Outcome<Vec<_>> = list.iter().map(|element| self.scalar(element.clone())).collect();
+                let elements: Outcome<Vec<_>> =
+                    list.iter().map(|element| self.scalar(element.clone())).collect();
                 Ok(self.look_up(&elements?, *index)?.into())
             }
             _ => Ok(value),
@@ -98,9 +111,15 @@ impl Lowering<'_> {
         match &value {
             Value::Text(text) => Value::symbol(Family::Text, self.facts.text(text)),
             Value::Record(..) | Value::Place(..) | Value::Pick(..) => match self.members(&value) {
-                Ok(Some((id, members))) => {
-                    Value::Record(id, Rc::new(members.into_iter().map(|(name, member)| (name, self.settled(member))).collect()))
-                }
+                Ok(Some((id, members))) => Value::Record(
+                    id,
+                    Rc::new(
+                        members
+                            .into_iter()
+                            .map(|(name, member)| (name, self.settled(member)))
+                            .collect(),
+                    ),
+                ),
                 _ => value,
             },
             _ => value,
@@ -111,8 +130,12 @@ impl Lowering<'_> {
     pub fn members(&mut self, value: &Value) -> Outcome<Option<(Option<RecordId>, Members)>> {
         let (id, names): (_, Vec<_>) = match value {
             Value::Record(id, members) => return Ok(Some((*id, members.to_vec()))),
-            Value::Place(store, _) if let Store::Record(id, fields) = &**store => (*id, fields.iter().map(|field| field.0.clone()).collect()),
-            Value::Pick(list, _) if let Value::Record(id, members) = &list[0] => (*id, members.iter().map(|member| member.0.clone()).collect()),
+            Value::Place(store, _) if let Store::Record(id, fields) = &**store => {
+                (*id, fields.iter().map(|field| field.0.clone()).collect())
+            }
+            Value::Pick(list, _) if let Value::Record(id, members) = &list[0] => {
+                (*id, members.iter().map(|member| member.0.clone()).collect())
+            }
             _ => return Ok(None),
         };
         let mut members = Vec::new();
@@ -131,7 +154,9 @@ impl Lowering<'_> {
                 self.write(leaf, index, scalar)
             }
             Store::Record(_, fields) => {
-                let Some((_, members)) = self.members(&value)? else { return Err(self.mismatch("a record", &value)) };
+                let Some((_, members)) = self.members(&value)? else {
+                    return Err(self.mismatch("a record", &value));
+                };
                 let whole = Value::Record(None, Rc::new(members));
                 for (name, field) in fields {
                     let member = self.member(whole.clone(), name)?;
@@ -141,29 +166,50 @@ impl Lowering<'_> {
             }
             Store::Array(length, _) => {
                 let value = match value {
-                    Value::Text(text) if self.held(&store.leaves()[0].slot).0 == Ty::Symbol(Family::Char) => {
-                        let padded = text.chars().chain(std::iter::repeat(' ')).take(text.chars().count().max(*length));
+                    Value::Text(text)
+                        if self.held(&store.leaves()[0].slot).0 == Ty::Symbol(Family::Char) =>
+                    {
+                        let padded = text
+                            .chars()
+                            .chain(std::iter::repeat(' '))
+                            .take(text.chars().count().max(*length));
                         padded.map(|character| self.character(character)).collect::<Outcome<_>>()?
                     }
                     other => other,
                 };
                 let source = self.length(&value).filter(|_| !matches!(value, Value::Text(_)));
                 if source.is_some_and(|found| found != *length) {
-                    return Err(self.fail(format!("this has {} elements, where {length} are needed", source.unwrap_or(0)), ""));
+                    return Err(self.fail(
+                        format!(
+                            "this has {} elements, where {length} are needed",
+                            source.unwrap_or(0)
+                        ),
+                        "",
+                    ));
                 }
                 let place = Value::Place(store.clone(), index);
                 let copy = |this: &mut Self, number: Scalar| {
                     let element = match source {
-                        Some(_) => this.index(value.clone(), number, false).and_then(|element| this.loaded(element))?,
+                        Some(_) => this
+                            .index(value.clone(), number, false)
+                            .and_then(|element| this.loaded(element))?,
                         None => value.clone(),
                     };
-                    let Value::Place(store, index) = this.index(place.clone(), number, false)? else { return Ok(()) };
+                    let Value::Place(store, index) = this.index(place.clone(), number, false)?
+                    else {
+                        return Ok(());
+                    };
                     this.assign(&store, index, element)
                 };
                 if matches!(value, Value::List(_)) && (*length <= 4 || !value.is_constant()) {
-                    return (0..*length).try_for_each(|number| copy(self, Scalar::integer(number as i64)));
+                    return (0..*length)
+                        .try_for_each(|number| copy(self, Scalar::integer(number as i64)));
                 }
-                self.counted(Steps::below(Scalar::integer(*length as i64)), &[], &mut |this, number| copy(this, number))
+                self.counted(
+                    Steps::below(Scalar::integer(*length as i64)),
+                    &[],
+                    &mut |this, number| copy(this, number),
+                )
             }
         }
     }
@@ -182,5 +228,9 @@ impl Lowering<'_> {
 
 fn picked(list: Rc<Vec<Value>>, index: Scalar) -> Value {
     let reached = &list[index.range.low as usize..=index.range.high as usize];
-    if reached.iter().all(|element| *element == reached[0]) { reached[0].clone() } else { Value::Pick(list, index) }
+    if reached.iter().all(|element| *element == reached[0]) {
+        reached[0].clone()
+    } else {
+        Value::Pick(list, index)
+    }
 }

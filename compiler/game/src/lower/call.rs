@@ -27,14 +27,24 @@ impl<'a> Lowering<'a> {
         };
         let meaning = match (&callee.kind, arguments) {
             (ExprKind::Name(name), _) if name.starts_with('@') && self.frame().home.library => {
-                let values: Outcome<Vec<_>> = arguments.unwrap_or(&[]).iter().map(|argument| self.value(&argument.value)).collect();
+                let values: Outcome<Vec<_>> = arguments
+                    .unwrap_or(&[])
+                    .iter()
+                    .map(|argument| self.value(&argument.value))
+                    .collect();
                 return self.intrinsic(&name[1..], &values?, test);
             }
-            (ExprKind::Name(name), Some([only])) if let Some((ty, limits)) = self.conversion(name)? => {
+            (ExprKind::Name(name), Some([only]))
+                if let Some((ty, limits)) = self.conversion(name)? =>
+            {
                 return self.convert(&only.value, ty, limits);
             }
-            (ExprKind::Name(name), _) => self.within_expression(callee.span, |this| this.meaning(name))?,
-            (ExprKind::Member(whole, name), Some(arguments)) => return self.method(whole, name, arguments, test),
+            (ExprKind::Name(name), _) => {
+                self.within_expression(callee.span, |this| this.meaning(name))?
+            }
+            (ExprKind::Member(whole, name), Some(arguments)) => {
+                return self.method(whole, name, arguments, test);
+            }
             _ => Meaning::Value(self.value(callee)?),
         };
         match (meaning, arguments) {
@@ -42,21 +52,32 @@ impl<'a> Lowering<'a> {
                 let receiver = self.implicit_actor(id)?;
                 self.call_written(id, receiver, arguments.unwrap_or(&[]), test)
             }
-            (Meaning::Value(Value::Function(id)), Some(arguments)) => self.call_written(id, None, arguments, test),
+            (Meaning::Value(Value::Function(id)), Some(arguments)) => {
+                self.call_written(id, None, arguments, test)
+            }
             (Meaning::Entity(Entity::Record(id)), Some(arguments)) => self.construct(id, arguments),
             (meaning, None) => self.named_value(meaning),
             (meaning, Some(_)) => {
                 let name = callee.as_name().unwrap_or("this");
                 // A variable called `count` or `clear` need not cost the game the function.
-                if let Some(Entity::Function(id)) = self.program.library.get(name).map(|found| found.entity) {
+                if let Some(Entity::Function(id)) =
+                    self.program.library.get(name).map(|found| found.entity)
+                {
                     let receiver = self.implicit_actor(id)?;
                     return self.call_written(id, receiver, arguments.unwrap_or(&[]), test);
                 }
                 match self.named_value(meaning).and_then(|value| self.loaded(value))? {
                     Value::Poison => Err(Failed),
                     value => {
-                        let message = format!("`{name}` is {}, which cannot be called", self.describe(&value));
-                        Err(self.fail_at(callee.span, message, "is an operator or an `=` missing after it?"))
+                        let message = format!(
+                            "`{name}` is {}, which cannot be called",
+                            self.describe(&value)
+                        );
+                        Err(self.fail_at(
+                            callee.span,
+                            message,
+                            "is an operator or an `=` missing after it?",
+                        ))
                     }
                 }
             }
@@ -67,27 +88,39 @@ impl<'a> Lowering<'a> {
         match meaning {
             Meaning::Value(value) => {
                 // A parameter that is always given one value is still a variable to its function.
-                self.reads += u32::from(self.frame().function.is_some_and(|id| !self.program.functions[id].inline) && matches!(value, Value::Scalar(scalar) if scalar.ty.is_number() || scalar.ty == Ty::Bool));
+                self.reads += u32::from(
+                    self.frame().function.is_some_and(|id| !self.program.functions[id].inline)
+                        && matches!(value, Value::Scalar(scalar) if scalar.ty.is_number() || scalar.ty == Ty::Bool),
+                );
                 Ok(self.code.knowledge.refined(value))
             }
             Meaning::Local(local) => Ok(self.read_local(&local)?.into()),
             Meaning::Entity(Entity::Variable(id)) => self.variable(id, None),
             Meaning::Entity(Entity::Symbol(family, number)) => Ok(Value::symbol(family, number)),
-            Meaning::Entity(Entity::Kind(kind)) if self.program.kinds[kind].pool.is_some() => Ok(Value::Kind(kind)),
+            Meaning::Entity(Entity::Kind(kind)) if self.program.kinds[kind].pool.is_some() => {
+                Ok(Value::Kind(kind))
+            }
             Meaning::Entity(Entity::Kind(kind)) => Ok(Scalar::constant(Ty::Actor(kind), 0).into()),
             Meaning::Entity(Entity::Region(numbers, home)) => self.region(numbers, home, None),
             Meaning::Entity(Entity::Record(id)) => self.construct(id, &[]),
             Meaning::Entity(Entity::Function(id)) => self.call(id, Vec::new(), None),
             Meaning::Entity(Entity::Enum(id)) => {
                 let members = self.program.enums[id as usize].1.iter().enumerate();
-                let members = members.map(|(number, name)| (name.text.as_str().into(), Value::symbol(Family::Enum(id), number)));
+                let members = members.map(|(number, name)| {
+                    (name.text.as_str().into(), Value::symbol(Family::Enum(id), number))
+                });
                 Ok(Value::Record(None, Rc::new(members.collect())))
             }
         }
     }
 
     /// Evaluates in the scope of a declaration, as part of the current code.
-    pub fn at_home<T>(&mut self, home: Home, actor: Option<Scalar>, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub fn at_home<T>(
+        &mut self,
+        home: Home,
+        actor: Option<Scalar>,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
         if self.frames.len() > DEEPEST_FRAMES {
             return Err(self.fail("this is worked out from itself", ""));
         }
@@ -100,7 +133,8 @@ impl<'a> Lowering<'a> {
 
     pub fn takes_actor(&self, id: FnId) -> bool {
         let function = &self.program.functions[id];
-        function.home.kind.is_some() || function.parameters.first().is_some_and(|first| first.name.text == "self")
+        function.home.kind.is_some()
+            || function.parameters.first().is_some_and(|first| first.name.text == "self")
     }
 
     fn implicit_actor(&mut self, id: FnId) -> Outcome<Option<Value>> {
@@ -110,15 +144,26 @@ impl<'a> Lowering<'a> {
     /// The function that `actor.name` means.
     pub fn method_of(&self, receiver: &Value, name: &str) -> Option<FnId> {
         let (program, library) = (self.program, self.frame().home.library);
-        let own = receiver.kind().filter(|_| !library).and_then(|kind| program.kinds[kind].scope.get(name).copied());
+        let own = receiver
+            .kind()
+            .filter(|_| !library)
+            .and_then(|kind| program.kinds[kind].scope.get(name).copied());
         let shared = || program.library.get(name).copied().filter(|found| found.public);
-        [own, self.declaration(name), shared()].into_iter().flatten().find_map(|found| match found.entity {
+        [own, self.declaration(name), shared()].into_iter().flatten().find_map(|found| match found
+            .entity
+        {
             Entity::Function(id) => Some(id),
             _ => None,
         })
     }
 
-    fn method(&mut self, whole: &'a Expr, name: &'a Name, arguments: &'a [Argument], test: Test) -> Outcome<Value> {
+    fn method(
+        &mut self,
+        whole: &'a Expr,
+        name: &'a Name,
+        arguments: &'a [Argument],
+        test: Test,
+    ) -> Outcome<Value> {
         let receiver = self.value(whole)?;
         match (receiver.member(&name.text), self.method_of(&receiver, &name.text)) {
             (Some(&Value::Function(id)), _) => self.call_written(id, None, arguments, test),
@@ -127,11 +172,19 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn call_written(&mut self, id: FnId, receiver: Option<Value>, arguments: &'a [Argument], test: Test) -> Outcome<Value> {
+    fn call_written(
+        &mut self,
+        id: FnId,
+        receiver: Option<Value>,
+        arguments: &'a [Argument],
+        test: Test,
+    ) -> Outcome<Value> {
         let function = &self.program.functions[id];
         let mut values: Vec<_> = receiver.into_iter().collect();
         let mut arguments = arguments;
-        while let Some((first, rest)) = arguments.split_first().filter(|_| values.len() < function.parties.len()) {
+        while let Some((first, rest)) =
+            arguments.split_first().filter(|_| values.len() < function.parties.len())
+        {
             values.push(self.value(&first.value)?);
             arguments = rest;
         }
@@ -140,28 +193,45 @@ impl<'a> Lowering<'a> {
             return Err(self.fail(format!("`{}` takes no arguments", function.name), ""));
         };
         if self.takes_actor(id) && values.is_empty() && !self.starts_with_actor(arguments)? {
-            return Err(self.fail(format!("`{}` needs an actor", function.name), &format!("outside one, write `hero.{}(...)`", function.name)));
+            return Err(self.fail(
+                format!("`{}` needs an actor", function.name),
+                &format!("outside one, write `hero.{}(...)`", function.name),
+            ));
         }
         let matched = self.matched(&function.name, parameters, arguments)?;
         self.call_with_defaults(id, values, parameters, matched, test)
     }
 
     /// `values` are the arguments that come before `parameters`.
-    fn call_with_defaults(&mut self, id: FnId, mut values: Vec<Value>, parameters: &'a [Parameter], matched: Vec<Option<Value>>, test: Test) -> Outcome<Value> {
+    fn call_with_defaults(
+        &mut self,
+        id: FnId,
+        mut values: Vec<Value>,
+        parameters: &'a [Parameter],
+        matched: Vec<Option<Value>>,
+        test: Test,
+    ) -> Outcome<Value> {
         let function = &self.program.functions[id];
         for (parameter, value) in parameters.iter().zip(matched) {
             values.push(match (value, &parameter.default) {
                 (Some(value), _) => value,
                 (None, Some(default)) => {
-                    let earlier = function.parameters.iter().zip(&values[function.parties.len().min(values.len())..]);
-                    let actor = values.first().filter(|_| self.takes_actor(id)).and_then(Value::actor);
+                    let earlier = function
+                        .parameters
+                        .iter()
+                        .zip(&values[function.parties.len().min(values.len())..]);
+                    let actor =
+                        values.first().filter(|_| self.takes_actor(id)).and_then(Value::actor);
                     self.at_home(function.home, actor, |this| {
-                        earlier.for_each(|(parameter, value)| this.bind(&parameter.name.text, value.clone()));
+                        earlier.for_each(|(parameter, value)| {
+                            this.bind(&parameter.name.text, value.clone())
+                        });
                         this.value(default)
                     })?
                 }
                 (None, None) => {
-                    let message = format!("`{}` needs its `{}`", function.name, parameter.name.text);
+                    let message =
+                        format!("`{}` needs its `{}`", function.name, parameter.name.text);
                     return Err(self.fail(message, &usage(&function.name, parameters)));
                 }
             });
@@ -170,25 +240,50 @@ impl<'a> Lowering<'a> {
     }
 
     fn starts_with_actor(&mut self, arguments: &'a [Argument]) -> Outcome<bool> {
-        let literal = |argument: &Argument| matches!(argument.value.kind, ExprKind::Integer(_) | ExprKind::Fraction(_) | ExprKind::Unary(..));
+        let literal = |argument: &Argument| {
+            matches!(
+                argument.value.kind,
+                ExprKind::Integer(_) | ExprKind::Fraction(_) | ExprKind::Unary(..)
+            )
+        };
         Ok(arguments.first().is_some_and(|first| first.label.is_none() && !literal(first)))
     }
 
     /// The value that the arguments give each parameter.
-    fn matched(&mut self, name: &str, parameters: &'a [Parameter], arguments: &'a [Argument]) -> Outcome<Vec<Option<Value>>> {
+    fn matched(
+        &mut self,
+        name: &str,
+        parameters: &'a [Parameter],
+        arguments: &'a [Argument],
+    ) -> Outcome<Vec<Option<Value>>> {
         let mut values = vec![None; parameters.len()];
         let mut next = 0;
         for argument in arguments {
             if let Some(label) = &argument.label {
-                let is_it = |parameter: &Parameter| parameter.label.iter().chain([&parameter.name]).any(|known| known.text == label.text);
+                let is_it = |parameter: &Parameter| {
+                    parameter
+                        .label
+                        .iter()
+                        .chain([&parameter.name])
+                        .any(|known| known.text == label.text)
+                };
                 next = parameters.iter().position(is_it).ok_or_else(|| {
-                    let near = suggestion(&label.text, parameters.iter().map(|parameter| parameter.label.as_ref().unwrap_or(&parameter.name).text.as_str()));
+                    let near = suggestion(
+                        &label.text,
+                        parameters.iter().map(|parameter| {
+                            parameter.label.as_ref().unwrap_or(&parameter.name).text.as_str()
+                        }),
+                    );
                     let hint = if near.is_empty() { usage(name, parameters) } else { near };
                     self.fail_at(label.span, format!("`{name}` has no `{}`", label.text), &hint)
                 })?;
             }
             if values.get(next).is_none_or(Option::is_some) {
-                return Err(self.fail_at(argument.value.span, format!("this is one argument too many for `{name}`"), &usage(name, parameters)));
+                return Err(self.fail_at(
+                    argument.value.span,
+                    format!("this is one argument too many for `{name}`"),
+                    &usage(name, parameters),
+                ));
             }
             values[next] = Some(self.argument(name, &argument.value)?);
             next += 1;
@@ -213,14 +308,18 @@ impl<'a> Lowering<'a> {
     fn construct(&mut self, id: RecordId, arguments: &'a [Argument]) -> Outcome<Value> {
         let record = &self.program.records[id];
         let mut members = Vec::new();
-        for (field, value) in record.fields.iter().zip(self.matched(&record.name.text, record.fields, arguments)?) {
+        for (field, value) in
+            record.fields.iter().zip(self.matched(&record.name.text, record.fields, arguments)?)
+        {
             let value = match value {
                 Some(value) => value,
-                None => self.at_home(record.home, None, |this| match (&field.default, &field.ty) {
-                    (Some(default), _) => this.value(default),
-                    (None, Some(written)) => Ok(this.written_shape(written)?.zero()),
-                    (None, None) => Ok(0_i64.into()),
-                })?,
+                None => {
+                    self.at_home(record.home, None, |this| match (&field.default, &field.ty) {
+                        (Some(default), _) => this.value(default),
+                        (None, Some(written)) => Ok(this.written_shape(written)?.zero()),
+                        (None, None) => Ok(0_i64.into()),
+                    })?
+                }
             };
             members.push((field.name.text.as_str().into(), value));
         }
@@ -230,7 +329,8 @@ impl<'a> Lowering<'a> {
     pub fn call_library(&mut self, name: &str, arguments: Vec<Value>) -> Outcome<Value> {
         match self.program.library.get(name).map(|found| found.entity) {
             Some(Entity::Function(id)) => {
-                let rest = self.program.functions[id].parameters.get(arguments.len()..).unwrap_or(&[]);
+                let rest =
+                    self.program.functions[id].parameters.get(arguments.len()..).unwrap_or(&[]);
                 self.call_with_defaults(id, arguments, rest, vec![None; rest.len()], None)
             }
             _ => Err(self.fail(format!("the library has no `{name}`"), "")),
@@ -242,13 +342,17 @@ impl<'a> Lowering<'a> {
         if arguments.contains(&Value::Poison) || !self.code.reachable() {
             return Ok(Value::Poison);
         }
-        if let Some(first) = arguments.first().filter(|first| first.actor().is_none() && self.takes_actor(id) && function.role == Role::Plain) {
+        if let Some(first) = arguments.first().filter(|first| {
+            first.actor().is_none() && self.takes_actor(id) && function.role == Role::Plain
+        }) {
             return Err(self.mismatch("an actor", first));
         }
         self.note_call(id, &arguments);
-        let own = self.frames.iter().filter(|frame| !frame.home.library && frame.function.is_some());
+        let own =
+            self.frames.iter().filter(|frame| !frame.home.library && frame.function.is_some());
         if own.count() > DEEPEST_CALLS || self.frames.len() > DEEPEST_FRAMES {
-            return Err(self.fail(format!("more than {DEEPEST_CALLS} calls are inside one another here"), ""));
+            return Err(self
+                .fail(format!("more than {DEEPEST_CALLS} calls are inside one another here"), ""));
         }
         if let Body::Assembly(rows) = function.body {
             return self.call_assembly(id, rows, arguments);
@@ -265,14 +369,29 @@ impl<'a> Lowering<'a> {
 
     pub fn calls_itself(&mut self, id: FnId) -> Failed {
         let function = &self.program.functions[id];
-        let what = if function.role == Role::Plain && !function.home.library { format!("`{}`", function.name) } else { "this".into() };
-        self.fail(format!("{what} ends up calling itself, which nothing may"), "use a loop, or note the work in a variable and do it in a later tick")
+        let what = if function.role == Role::Plain && !function.home.library {
+            format!("`{}`", function.name)
+        } else {
+            "this".into()
+        };
+        self.fail(
+            format!("{what} ends up calling itself, which nothing may"),
+            "use a loop, or note the work in a variable and do it in a later tick",
+        )
     }
 
-    pub fn run_body(&mut self, id: FnId, key: super::facts::Key, arguments: Vec<Value>, test: Test) -> Outcome<Value> {
+    pub fn run_body(
+        &mut self,
+        id: FnId,
+        key: super::facts::Key,
+        arguments: Vec<Value>,
+        test: Test,
+    ) -> Outcome<Value> {
         let function = &self.program.functions[id];
-        let is_own = |value: &&Value| value.kind() == function.home.kind || function.home.kind.is_none();
-        let actor = arguments.iter().filter(is_own).find_map(Value::actor).filter(|_| self.takes_actor(id));
+        let is_own =
+            |value: &&Value| value.kind() == function.home.kind || function.home.kind.is_none();
+        let actor =
+            arguments.iter().filter(is_own).find_map(Value::actor).filter(|_| self.takes_actor(id));
         let frame = Frame::new(function.home, key, function.span);
         self.frames.push(Frame { function: Some(id), role: function.role, actor, test, ..frame });
         let outcome = self.scoped(|this| this.bind_and_run(id, arguments));
@@ -295,25 +414,39 @@ impl<'a> Lowering<'a> {
             self.bind(party, value);
         }
         for (parameter, value) in function.parameters.iter().zip(arguments) {
-            let written = parameter.ty.as_ref().map(|written| self.written_shape(written)).transpose()?;
+            let written =
+                parameter.ty.as_ref().map(|written| self.written_shape(written)).transpose()?;
             let changes = matches!(&function.body, Body::Statements(body) if assigns(body.iter().copied(), &parameter.name.text));
             match written {
-                _ if changes && matches!(value, Value::Scalar(_)) => self.declare_local(&parameter.name, written, Some(value))?,
+                _ if changes && matches!(value, Value::Scalar(_)) => {
+                    self.declare_local(&parameter.name, written, Some(value))?
+                }
                 Some(Shape::Scalar(Declared::Exactly(ty, limits), _)) => {
-                    let fitted = self.as_caller(|this| this.scalar(value).and_then(|scalar| this.fitted(scalar, ty, limits, &parameter.name.text)))?;
+                    let fitted = self.as_caller(|this| {
+                        this.scalar(value).and_then(|scalar| {
+                            this.fitted(scalar, ty, limits, &parameter.name.text)
+                        })
+                    })?;
                     self.bind(&parameter.name.text, fitted.into());
                 }
                 _ => self.bind(&parameter.name.text, value),
             }
         }
-        if let Some(Shape::Scalar(declared, _)) = function.result.map(|written| self.written_shape(written)).transpose()? {
+        if let Some(Shape::Scalar(declared, _)) =
+            function.result.map(|written| self.written_shape(written)).transpose()?
+        {
             self.frame_mut().result = Some(declared);
         }
         match &function.body {
-            Body::Statements(items) => self.block(items.iter().copied(), function.role == Role::Plain),
+            Body::Statements(items) => {
+                self.block(items.iter().copied(), function.role == Role::Plain)
+            }
             Body::Value(expr) => self.give_back(Some(expr))?,
             Body::Arguments(arguments) => {
-                let values: Outcome<_> = arguments.iter().map(|argument| self.argument(&function.name, &argument.value)).collect();
+                let values: Outcome<_> = arguments
+                    .iter()
+                    .map(|argument| self.argument(&function.name, &argument.value))
+                    .collect();
                 self.leave(values?);
             }
             Body::Assembly(_) => {}
@@ -336,7 +469,10 @@ impl Shape {
             Self::Scalar(Declared::Exactly(ty, _), _) => Scalar::constant(*ty, 0).into(),
             Self::Scalar(_, first) => first.unwrap_or(Scalar::integer(0)).into(),
             Self::Array(length, element) => std::iter::repeat_n(element.zero(), *length).collect(),
-            Self::Record(id, fields) => Value::Record(*id, Rc::new(fields.iter().map(|(name, shape)| (name.clone(), shape.zero())).collect())),
+            Self::Record(id, fields) => Value::Record(
+                *id,
+                Rc::new(fields.iter().map(|(name, shape)| (name.clone(), shape.zero())).collect()),
+            ),
         }
     }
 }

@@ -90,7 +90,9 @@ impl<'a> Lowering<'a> {
                     let answer = this.call_library("is_a", operands)?;
                     this.test(answer, [yes, no], reads)
                 }
-                ExprKind::Name(_) | ExprKind::Call(..) if this.frame().home.library || this.calls_between(expr) => {
+                ExprKind::Name(_) | ExprKind::Call(..)
+                    if this.frame().home.library || this.calls_between(expr) =>
+                {
                     let answer = this.call_or_name(expr, Some([yes, no]))?;
                     let answer = this.loaded(answer)?;
                     this.test(answer, [yes, no], reads)
@@ -113,19 +115,36 @@ impl<'a> Lowering<'a> {
         if !self.code.reachable() {
             return Ok(());
         }
-        let value = if value.kind().is_some() { self.call_library("is_present", vec![value])? } else { value };
+        let value = if value.kind().is_some() {
+            self.call_library("is_present", vec![value])?
+        } else {
+            value
+        };
         let scalar = self.scalar(value)?;
         if scalar.ty != Ty::Bool {
             let hint = if scalar.ty.is_number() { "compare it: `count != 0`" } else { "" };
-            return Err(self.fail(format!("this must be true or false, but is {}", self.describe(&scalar.into())), hint));
+            return Err(self.fail(
+                format!("this must be true or false, but is {}", self.describe(&scalar.into())),
+                hint,
+            ));
         }
         self.compare_values(Comparison::Unequal, scalar.into(), false.into(), to, reads)
     }
 
-    pub fn compare_values(&mut self, comparison: Comparison, a: Value, b: Value, to: [Label; 2], reads: u32) -> Outcome<()> {
-        let is_static = |value: &Value| matches!(value, Value::Text(_) | Value::Nothing | Value::Kind(_));
+    pub fn compare_values(
+        &mut self,
+        comparison: Comparison,
+        a: Value,
+        b: Value,
+        to: [Label; 2],
+        reads: u32,
+    ) -> Outcome<()> {
+        let is_static =
+            |value: &Value| matches!(value, Value::Text(_) | Value::Nothing | Value::Kind(_));
         let equality = matches!(comparison, Comparison::Equal | Comparison::Unequal);
-        if equality && (is_static(&a) && is_static(&b) || a == Value::Nothing || b == Value::Nothing) {
+        if equality
+            && (is_static(&a) && is_static(&b) || a == Value::Nothing || b == Value::Nothing)
+        {
             self.code.goto(to[usize::from((a == b) != (comparison == Comparison::Equal))]);
             return Ok(());
         }
@@ -135,13 +154,30 @@ impl<'a> Lowering<'a> {
         self.branch(comparison, a, b, to, keeps_both)
     }
 
-    pub fn compare(&mut self, comparison: Comparison, a: Scalar, b: Scalar, to: [Label; 2]) -> Outcome<()> {
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        a: Scalar,
+        b: Scalar,
+        to: [Label; 2],
+    ) -> Outcome<()> {
         self.branch(comparison, a, b, to, false)
     }
 
-    fn branch(&mut self, comparison: Comparison, a: Scalar, b: Scalar, to: [Label; 2], keeps_both: bool) -> Outcome<()> {
+    fn branch(
+        &mut self,
+        comparison: Comparison,
+        a: Scalar,
+        b: Scalar,
+        to: [Label; 2],
+        keeps_both: bool,
+    ) -> Outcome<()> {
         let Some(ty) = a.ty.common(b.ty) else {
-            let message = format!("{} cannot be compared with {}", self.describe(&a.into()), self.describe(&b.into()));
+            let message = format!(
+                "{} cannot be compared with {}",
+                self.describe(&a.into()),
+                self.describe(&b.into())
+            );
             return Err(self.fail(message, ""));
         };
         let (a, b) = (self.code.knowledge.scalar(a), self.code.knowledge.scalar(b));
@@ -155,7 +191,10 @@ impl<'a> Lowering<'a> {
             return Ok(());
         }
         let learnt = [comparison, comparison.opposite()].map(|holding| {
-            [(a, holding.confine(a.range, b.range).unwrap_or(a.range)), (b, holding.swapped().confine(b.range, a.range).unwrap_or(b.range))]
+            [
+                (a, holding.confine(a.range, b.range).unwrap_or(a.range)),
+                (b, holding.swapped().confine(b.range, a.range).unwrap_or(b.range)),
+            ]
         });
         let learnt = [&learnt[0][..], &learnt[1][..]];
         let range = a.range.hull(b.range);
@@ -167,16 +206,25 @@ impl<'a> Lowering<'a> {
             self.code.fork(comparison.on(a[1], b[1], true), to, learnt);
             self.code.enter(same);
         }
-        self.code.fork(comparison.on(a[0], b[0], range.signed() && range.width() != Width::Pair), to, learnt);
+        self.code.fork(
+            comparison.on(a[0], b[0], range.signed() && range.width() != Width::Pair),
+            to,
+            learnt,
+        );
         Ok(())
     }
 
     /// Tests both ends of a constant range at once.
     pub fn test_within(&mut self, value: Scalar, bounds: Range, to: [Label; 2]) -> Outcome<()> {
         let value = self.code.knowledge.scalar(value);
-        let (low, high) = (Scalar::constant(value.ty, bounds.low), Scalar::constant(value.ty, bounds.high));
+        let (low, high) =
+            (Scalar::constant(value.ty, bounds.low), Scalar::constant(value.ty, bounds.high));
         let span = Range::new(0, value.range.high - value.range.low);
-        if bounds.low <= value.range.low || bounds.high >= value.range.high || bounds.low > bounds.high || span.width() == Width::Pair {
+        if bounds.low <= value.range.low
+            || bounds.high >= value.range.high
+            || bounds.low > bounds.high
+            || span.width() == Width::Pair
+        {
             let second = self.code.label();
             self.compare(Comparison::AtLeast, value, low, [second, to[1]])?;
             self.code.enter(second);
@@ -184,7 +232,8 @@ impl<'a> Lowering<'a> {
         }
         let bits = self.parts(value, span.width())[0];
         let offset = self.code.builder.binary_with(Binary::Subtract, bits, bounds.low as i32);
-        let count = Operand::constant(span.width().parts()[0], (bounds.high - bounds.low + 1) as i32);
+        let count =
+            Operand::constant(span.width().parts()[0], (bounds.high - bounds.low + 1) as i32);
         self.code.fork(Condition::below(offset, count), to, [&[(value, bounds)], &[]]);
         Ok(())
     }
@@ -193,7 +242,10 @@ impl<'a> Lowering<'a> {
     pub fn check(&mut self, comparison: Comparison, value: Scalar, bound: i64, message: &str) {
         let bound = Scalar::constant(value.ty, bound);
         let range = value.range.hull(bound.range);
-        if self.checks() && comparison.decided(value.range, bound.range) != Some(false) && range.width() != Width::Pair {
+        if self.checks()
+            && comparison.decided(value.range, bound.range) != Some(false)
+            && range.width() != Width::Pair
+        {
             let (a, b) = (self.parts(value, range.width())[0], self.parts(bound, range.width())[0]);
             let fault = self.module.notes.faults.push(message.into());
             self.code.builder.effect(Op::Check(comparison.on(a, b, range.signed()), fault));
@@ -206,8 +258,14 @@ impl<'a> Lowering<'a> {
             return;
         }
         let ty = self.code.builder.type_of(scalar.low);
-        for (comparison, bound) in [(Comparison::AtLeast, scalar.range.low), (Comparison::AtMost, scalar.range.high)] {
-            let holds = comparison.on(scalar.low, Operand::constant(ty, bound as i32), scalar.range.signed());
+        for (comparison, bound) in
+            [(Comparison::AtLeast, scalar.range.low), (Comparison::AtMost, scalar.range.high)]
+        {
+            let holds = comparison.on(
+                scalar.low,
+                Operand::constant(ty, bound as i32),
+                scalar.range.signed(),
+            );
             self.code.builder.effect(Op::Assume(holds));
         }
     }

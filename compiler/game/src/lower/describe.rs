@@ -7,7 +7,8 @@ use crate::program::{Family, RecordId};
 
 impl<'a> Lowering<'a> {
     pub fn type_name(&self, value: &Value) -> &'a str {
-        let record = |id: &Option<RecordId>| id.map_or("record", |id| &self.program.records[id].name.text);
+        let record =
+            |id: &Option<RecordId>| id.map_or("record", |id| &self.program.records[id].name.text);
         match value {
             Value::Nothing | Value::Poison => "nothing",
             Value::Scalar(scalar) => match scalar.ty {
@@ -16,7 +17,10 @@ impl<'a> Lowering<'a> {
                 Ty::Fixed => "fraction",
                 Ty::Actor(_) => "actor",
                 Ty::Symbol(Family::Enum(id)) => &self.program.enums[id as usize].0.text,
-                Ty::Symbol(family) => super::types::FAMILIES.iter().find(|(_, known)| *known == family).map_or("", |found| found.0),
+                Ty::Symbol(family) => super::types::FAMILIES
+                    .iter()
+                    .find(|(_, known)| *known == family)
+                    .map_or("", |found| found.0),
             },
             Value::Text(_) => "text",
             Value::List(_) | Value::Bytes(_) => "array",
@@ -39,7 +43,9 @@ impl<'a> Lowering<'a> {
             ("bool", _) => "a truth".into(),
             ("char", _) => "a character".into(),
             ("record", _) if value.member("parts").is_some() => "a text with values in it".into(),
-            (name, _) if name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) => format!("an {name}"),
+            (name, _) if name.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) => {
+                format!("an {name}")
+            }
             (name, _) => format!("a {name}"),
         }
     }
@@ -47,7 +53,9 @@ impl<'a> Lowering<'a> {
     pub fn mismatch(&mut self, wanted: &str, found: &Value) -> Failed {
         let hint = match found {
             Value::Poison => return Failed,
-            Value::Nothing => "a function or a choice has a value only if every way through it gives one of the same kind",
+            Value::Nothing => {
+                "a function or a choice has a value only if every way through it gives one of the same kind"
+            }
             Value::Kind(_) => "choose one of them with `for one in pool { }` or `pool[0]`",
             _ => "",
         };

@@ -41,7 +41,11 @@ impl<'a> Lowering<'a> {
             return work(self);
         }
         let outer = self.frame();
-        let frame = Frame { bindings: outer.bindings.clone(), actor: outer.actor, ..Frame::new(outer.home, outer.key, outer.span) };
+        let frame = Frame {
+            bindings: outer.bindings.clone(),
+            actor: outer.actor,
+            ..Frame::new(outer.home, outer.key, outer.span)
+        };
         let locals = self.code.locals;
         self.aside(frame, true, |this| {
             this.code.locals = locals;
@@ -53,15 +57,23 @@ impl<'a> Lowering<'a> {
     /// The value with all that lies in the compiler's own memory read out.
     pub fn frozen(&mut self, value: Value) -> Outcome<Value> {
         let Value::Place(store, _) = &value else {
-            return if value.is_constant() { Ok(value) } else { Err(self.fail("this must be a constant", "")) };
+            return if value.is_constant() {
+                Ok(value)
+            } else {
+                Err(self.fail("this must be a constant", ""))
+            };
         };
         match (&**store, self.members(&value)?) {
             (_, Some((id, members))) => {
-                let members = members.into_iter().map(|(name, member)| Ok((name, self.frozen(member)?)));
+                let members =
+                    members.into_iter().map(|(name, member)| Ok((name, self.frozen(member)?)));
                 Ok(Value::Record(id, Rc::new(members.collect::<Outcome<_>>()?)))
             }
             (Store::Array(length, _), _) => (0..*length as i64)
-                .map(|number| self.index(value.clone(), Scalar::integer(number), true).and_then(|element| self.frozen(element)))
+                .map(|number| {
+                    self.index(value.clone(), Scalar::integer(number), true)
+                        .and_then(|element| self.frozen(element))
+                })
                 .collect(),
             _ => self.loaded(value),
         }
@@ -134,15 +146,25 @@ impl<'a> Lowering<'a> {
                 let index = if index.ty == Ty::Fixed { index } else { index.typed(Ty::Int) };
                 self.index(whole, index, reads == self.reads && self.checks())?
             }
-            ExprKind::Unary(UnaryOp::Not, _) | ExprKind::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Is | BinaryOp::Compare(_), ..) => {
-                self.truth_of(|this, yes, no| this.condition(expr, yes, no))?
-            }
+            ExprKind::Unary(UnaryOp::Not, _)
+            | ExprKind::Binary(
+                BinaryOp::And | BinaryOp::Or | BinaryOp::Is | BinaryOp::Compare(_),
+                ..,
+            ) => self.truth_of(|this, yes, no| this.condition(expr, yes, no))?,
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, goal)?.into(),
-            ExprKind::Binary(BinaryOp::Arithmetic(operator), left, right) => self.binary(*operator, left, right, goal)?,
+            ExprKind::Binary(BinaryOp::Arithmetic(operator), left, right) => {
+                self.binary(*operator, left, right, goal)?
+            }
             ExprKind::Choice(parts) => self.choice(parts, goal)?,
-            ExprKind::List(elements) => elements.iter().map(|element| self.value(element)).collect::<Outcome<_>>()?,
-            ExprKind::Table(element, name, sequence) if self.frame().home.library => self.table(element, name, sequence)?,
-            ExprKind::Table(element, name, sequence) => self.folded_with(|this| this.table(element, name, sequence))?,
+            ExprKind::List(elements) => {
+                elements.iter().map(|element| self.value(element)).collect::<Outcome<_>>()?
+            }
+            ExprKind::Table(element, name, sequence) if self.frame().home.library => {
+                self.table(element, name, sequence)?
+            }
+            ExprKind::Table(element, name, sequence) => {
+                self.folded_with(|this| this.table(element, name, sequence))?
+            }
             ExprKind::Spawn(spawn) => self.spawn(spawn)?,
         })
     }
@@ -150,7 +172,10 @@ impl<'a> Lowering<'a> {
     pub fn character(&mut self, character: char) -> Outcome<Value> {
         match u8::try_from(character) {
             Ok(code) => Ok(Value::symbol(Family::Char, code.into())),
-            Err(_) => Err(self.fail(format!("a `char` cannot hold `{character}`"), "it holds the first 256 characters of Unicode")),
+            Err(_) => Err(self.fail(
+                format!("a `char` cannot hold `{character}`"),
+                "it holds the first 256 characters of Unicode",
+            )),
         }
     }
 
@@ -160,41 +185,80 @@ impl<'a> Lowering<'a> {
         }
         let part = |part: &'a TextPart| match part {
             TextPart::Plain(text) => Ok(text.as_str().into()),
-            TextPart::Hole { value, width, zeros } => {
-                Ok(record! { value: self.used_as(value, Use::Shown)?, width: usize::from(*width), zeros: *zeros })
-            }
+            TextPart::Hole { value, width, zeros } => Ok(
+                record! { value: self.used_as(value, Use::Shown)?, width: usize::from(*width), zeros: *zeros },
+            ),
         };
         Ok(record! { parts: parts.iter().map(part).collect::<Outcome<Value>>()? })
     }
 
-    fn unary(&mut self, operator: UnaryOp, operand: &'a Expr, goal: Option<Goal>) -> Outcome<Scalar> {
+    fn unary(
+        &mut self,
+        operator: UnaryOp,
+        operand: &'a Expr,
+        goal: Option<Goal>,
+    ) -> Outcome<Scalar> {
         if let (UnaryOp::Seconds, &ExprKind::Fraction(scaled)) = (operator, &operand.kind) {
             return Ok(Scalar::integer((scaled * TICKS_A_SECOND + 128) >> 8));
         }
         let operand = self.number(operand, goal.filter(|goal| goal.wraps))?;
         match operator {
             UnaryOp::Seconds => {
-                let ticks = self.arithmetic(Arithmetic::Multiply, operand, Scalar::integer(TICKS_A_SECOND), None)?;
+                let ticks = self.arithmetic(
+                    Arithmetic::Multiply,
+                    operand,
+                    Scalar::integer(TICKS_A_SECOND),
+                    None,
+                )?;
                 Ok(self.rescaled(ticks, Ty::Int))
             }
-            UnaryOp::Complement if operand.ty == Ty::Word => {
-                self.arithmetic(Arithmetic::Xor, operand, Scalar::constant(Ty::Word, Range::WORD.high), None)
-            }
-            UnaryOp::Complement => self.arithmetic(Arithmetic::Subtract, Scalar::integer(-1), operand, goal.filter(|goal| goal.wraps)),
+            UnaryOp::Complement if operand.ty == Ty::Word => self.arithmetic(
+                Arithmetic::Xor,
+                operand,
+                Scalar::constant(Ty::Word, Range::WORD.high),
+                None,
+            ),
+            UnaryOp::Complement => self.arithmetic(
+                Arithmetic::Subtract,
+                Scalar::integer(-1),
+                operand,
+                goal.filter(|goal| goal.wraps),
+            ),
             _ => self.arithmetic(Arithmetic::Subtract, Scalar::integer(0), operand, goal),
         }
     }
 
-    fn binary(&mut self, operator: Arithmetic, left: &'a Expr, right: &'a Expr, goal: Option<Goal>) -> Outcome<Value> {
-        let inner = goal.filter(|goal| if goal.ty == Ty::Long { true } else { goal.wraps && keeps_low_bits(operator) });
-        if let (Arithmetic::And | Arithmetic::Remainder, &ExprKind::Integer(number)) = (operator, &right.kind) {
+    fn binary(
+        &mut self,
+        operator: Arithmetic,
+        left: &'a Expr,
+        right: &'a Expr,
+        goal: Option<Goal>,
+    ) -> Outcome<Value> {
+        let inner = goal.filter(|goal| {
+            if goal.ty == Ty::Long { true } else { goal.wraps && keeps_low_bits(operator) }
+        });
+        if let (Arithmetic::And | Arithmetic::Remainder, &ExprKind::Integer(number)) =
+            (operator, &right.kind)
+        {
             let mask = number - i64::from(operator == Arithmetic::Remainder);
-            if Range::only(mask).within(Range::WORD) && (operator == Arithmetic::And || number & mask == 0) {
+            if Range::only(mask).within(Range::WORD)
+                && (operator == Arithmetic::And || number & mask == 0)
+            {
                 // The bits above the mask are dropped on purpose.
-                let (ty, limits) = if mask <= Range::BYTE.high { (Ty::Int, Range::BYTE) } else { (Ty::Word, Range::WORD) };
+                let (ty, limits) = if mask <= Range::BYTE.high {
+                    (Ty::Int, Range::BYTE)
+                } else {
+                    (Ty::Word, Range::WORD)
+                };
                 let a = self.number(left, Some(Goal { ty, limits, wraps: true }))?;
                 let masked = self.arithmetic(operator, a, Scalar::integer(number), None)?;
-                return Ok(if a.ty == Ty::Fixed { masked } else { masked.typed(if mask <= Range::INT.high { Ty::Int } else { Ty::Word }) }.into());
+                return Ok(if a.ty == Ty::Fixed {
+                    masked
+                } else {
+                    masked.typed(if mask <= Range::INT.high { Ty::Int } else { Ty::Word })
+                }
+                .into());
             }
         }
         let a = self.value_for(left, inner)?;
@@ -216,10 +280,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// Arithmetic, in which a character and a number give a character.
-    pub fn operate(&mut self, operator: Arithmetic, a: Scalar, b: Scalar, goal: Option<Goal>) -> Outcome<Scalar> {
+    pub fn operate(
+        &mut self,
+        operator: Arithmetic,
+        a: Scalar,
+        b: Scalar,
+        goal: Option<Goal>,
+    ) -> Outcome<Scalar> {
         const CHAR: Ty = Ty::Symbol(Family::Char);
         match (operator, a.ty, b.ty) {
-            (Arithmetic::Subtract, CHAR, CHAR) => self.arithmetic(operator, a.typed(Ty::Int), b.typed(Ty::Int), None),
+            (Arithmetic::Subtract, CHAR, CHAR) => {
+                self.arithmetic(operator, a.typed(Ty::Int), b.typed(Ty::Int), None)
+            }
             (Arithmetic::Add | Arithmetic::Subtract, CHAR, Ty::Int) => {
                 let wraps = Goal { ty: Ty::Int, limits: Range::BYTE, wraps: true };
                 Ok(self.arithmetic(operator, a.typed(Ty::Int), b, Some(wraps))?.typed(CHAR))
@@ -228,7 +300,11 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn choice(&mut self, [test, chosen, otherwise]: &'a [Expr; 3], goal: Option<Goal>) -> Outcome<Value> {
+    fn choice(
+        &mut self,
+        [test, chosen, otherwise]: &'a [Expr; 3],
+        goal: Option<Goal>,
+    ) -> Outcome<Value> {
         let (yes, no) = (self.code.label(), self.code.label());
         self.condition(test, yes, no)?;
         let mut arrivals = Vec::new();
@@ -241,7 +317,12 @@ impl<'a> Lowering<'a> {
         Ok(self.join(arrivals))
     }
 
-    fn table(&mut self, element: &'a Expr, name: &'a Name, sequence: &'a Sequence) -> Outcome<Value> {
+    fn table(
+        &mut self,
+        element: &'a Expr,
+        name: &'a Name,
+        sequence: &'a Sequence,
+    ) -> Outcome<Value> {
         let mut elements = Vec::new();
         for each in self.constant_sequence(sequence, LONGEST_TABLE)? {
             elements.push(self.scoped(|this| {
@@ -256,7 +337,9 @@ impl<'a> Lowering<'a> {
     pub fn scalar(&mut self, value: Value) -> Outcome<Scalar> {
         match self.loaded(value)? {
             Value::Scalar(scalar) => Ok(scalar),
-            Value::Text(text) => Ok(Scalar::constant(Ty::Symbol(Family::Text), self.facts.text(&text) as i64)),
+            Value::Text(text) => {
+                Ok(Scalar::constant(Ty::Symbol(Family::Text), self.facts.text(&text) as i64))
+            }
             record if matches!(self.type_name(&record), "Control" | "Cell") => {
                 let plain = self.call_library("plain_value", vec![record])?;
                 self.scalar(plain)

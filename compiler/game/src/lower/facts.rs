@@ -81,7 +81,8 @@ impl Facts {
             return;
         };
         let rescaled = (fact.ty == Ty::Fixed) != (new.ty == Ty::Fixed);
-        fact.given = if fact.seen == round && !rescaled { fact.given.hull(new.given) } else { new.given };
+        fact.given =
+            if fact.seen == round && !rescaled { fact.given.hull(new.given) } else { new.given };
         fact.seen = round;
         if fact.ty == new.ty && new.range.within(fact.range) {
             return;
@@ -128,7 +129,8 @@ impl Facts {
 /// Moves each end that is growing out to where another byte would be needed.
 fn next_size(old: Range, new: Range, limits: Range) -> Range {
     let low = [0, -128, -32768].into_iter().find(|&low| low <= new.low).unwrap_or(limits.low);
-    let high = [if new.signed() { 127 } else { 255 }, 32767].into_iter().find(|&high| high >= new.high);
+    let high =
+        [if new.signed() { 127 } else { 255 }, 32767].into_iter().find(|&high| high >= new.high);
     Range::new(
         if new.low < old.low { low.max(limits.low) } else { new.low },
         if new.high > old.high { high.unwrap_or(limits.high).min(limits.high) } else { new.high },

@@ -39,7 +39,15 @@ pub struct Code {
 impl Code {
     pub fn new(name: &str, parameters: &[Type], root: usize) -> Self {
         let (builder, knowledge) = (Builder::new(name, parameters, &[]), Knowledge::default());
-        Self { builder, knowledge, labels: Table::default(), root, locals: 0, unwinding: Vec::new(), script: None }
+        Self {
+            builder,
+            knowledge,
+            labels: Table::default(),
+            root,
+            locals: 0,
+            unwinding: Vec::new(),
+            script: None,
+        }
     }
 
     pub fn label(&mut self) -> Label {
@@ -172,7 +180,8 @@ impl Lowering<'_> {
         let shape = settled[0].1.clone();
         let poisoned = settled.iter().any(|(_, value)| *value == Value::Poison);
         let held = common_scalars(&shape, settled.iter().map(|(_, value)| value));
-        let registers: Vec<_> = held.iter().flatten().map(|&(ty, range)| self.register(ty, range)).collect();
+        let registers: Vec<_> =
+            held.iter().flatten().map(|&(ty, range)| self.register(ty, range)).collect();
         for (open, value) in settled {
             self.code.resume(open);
             for (register, scalar) in registers.iter().zip(value.scalars()) {
@@ -189,7 +198,10 @@ impl Lowering<'_> {
     }
 
     /// Turns a test into a value.
-    pub fn truth_of(&mut self, test: impl FnOnce(&mut Self, Label, Label) -> Outcome<()>) -> Outcome<Value> {
+    pub fn truth_of(
+        &mut self,
+        test: impl FnOnce(&mut Self, Label, Label) -> Outcome<()>,
+    ) -> Outcome<Value> {
         let (yes, no) = (self.code.label(), self.code.label());
         test(self, yes, no)?;
         let mut arrivals = Vec::new();
@@ -202,14 +214,22 @@ impl Lowering<'_> {
 }
 
 /// For each scalar of `shape`, the type and range that hold it in all the values.
-fn common_scalars<'v>(shape: &Value, values: impl Iterator<Item = &'v Value>) -> Option<Vec<(Ty, Range)>> {
+fn common_scalars<'v>(
+    shape: &Value,
+    values: impl Iterator<Item = &'v Value>,
+) -> Option<Vec<(Ty, Range)>> {
     let mut held: Vec<_> = shape.scalars().iter().map(|scalar| (scalar.ty, scalar.range)).collect();
     for value in values {
         let scalars = value.scalars();
-        if scalars.len() != held.len() || shape.with_scalars(&mut scalars.iter().copied()) != *value {
+        if scalars.len() != held.len() || shape.with_scalars(&mut scalars.iter().copied()) != *value
+        {
             return None;
         }
-        held = held.into_iter().zip(scalars).map(|(held, scalar)| union(held, scalar)).collect::<Option<_>>()?;
+        held = held
+            .into_iter()
+            .zip(scalars)
+            .map(|(held, scalar)| union(held, scalar))
+            .collect::<Option<_>>()?;
     }
     Some(held)
 }

@@ -38,11 +38,13 @@ fn carriers(scalar: Scalar) -> &'static [Type] {
 impl Lowering<'_> {
     pub fn call_instance(&mut self, id: FnId, mut arguments: Vec<Value>) -> Outcome<Value> {
         self.fit_arguments(id, &mut arguments)?;
-        let shapes: Vec<_> = arguments.iter().map(|argument| argument.map_scalars(&mut sort)).collect();
+        let shapes: Vec<_> =
+            arguments.iter().map(|argument| argument.map_scalars(&mut sort)).collect();
         let key = Key::of((id, &shapes, self.waiting_context(id)));
         let mut given = Vec::new();
         for (number, scalar) in arguments.iter().flat_map(Value::scalars).enumerate() {
-            let slot = Slot { key: key.with(number), name: "an argument".into(), declared: Declared::Any };
+            let slot =
+                Slot { key: key.with(number), name: "an argument".into(), declared: Declared::Any };
             let scalar = self.admit(&slot, self.code.knowledge.scalar(scalar))?;
             let (ty, range) = self.held(&slot);
             given.push((scalar, Scalar::new(ty, range, &[Operand::Byte(0)])));
@@ -72,9 +74,13 @@ impl Lowering<'_> {
     /// Converts arguments to their written types, so that a bad one is the caller's fault.
     fn fit_arguments(&mut self, id: FnId, arguments: &mut [Value]) -> Outcome<()> {
         let function = &self.program.functions[id];
-        for (parameter, value) in function.parameters.iter().zip(arguments.iter_mut().skip(function.parties.len())) {
+        for (parameter, value) in
+            function.parameters.iter().zip(arguments.iter_mut().skip(function.parties.len()))
+        {
             let Some(written) = &parameter.ty else { continue };
-            if let Shape::Scalar(Declared::Exactly(ty, limits), _) = self.at_home(function.home, None, |this| this.written_shape(written))? {
+            if let Shape::Scalar(Declared::Exactly(ty, limits), _) =
+                self.at_home(function.home, None, |this| this.written_shape(written))?
+            {
                 let scalar = self.scalar(value.clone())?;
                 *value = self.fitted(scalar, ty, limits, &parameter.name.text)?.into();
             }
@@ -84,7 +90,8 @@ impl Lowering<'_> {
 
     fn make_call(&mut self, instance: &Instance, operands: &[Operand]) -> Outcome<Value> {
         let types = self.module.functions[instance.function].results.clone();
-        let mut results = self.code.builder.call(Callee::Function(instance.function), operands, &types);
+        let mut results =
+            self.code.builder.call(Callee::Function(instance.function), operands, &types);
         self.code.knowledge.forget_memory();
         self.reads += 1;
         if let Some(ended) = results.pop_if(|_| instance.unwinds) {
@@ -105,25 +112,50 @@ impl Lowering<'_> {
         }))
     }
 
-    fn write_instance(&mut self, id: FnId, key: Key, arguments: &[Value], held: &[Scalar]) -> Instance {
+    fn write_instance(
+        &mut self,
+        id: FnId,
+        key: Key,
+        arguments: &[Value],
+        held: &[Scalar],
+    ) -> Instance {
         let declared = &self.program.functions[id];
         let parameters: Vec<_> = held.iter().map(|&scalar| carriers(scalar).to_vec()).collect();
         let about = arguments.iter().find_map(Value::kind).filter(|_| declared.home.library);
-        let name = about.map_or(declared.name.clone(), |kind| format!("{}_{}", declared.name, self.program.kinds[kind].name.text));
+        let name = about.map_or(declared.name.clone(), |kind| {
+            format!("{}_{}", declared.name, self.program.kinds[kind].name.text)
+        });
         let name = if !declared.home.library && name == "main" { "own_main".into() } else { name };
-        let outer = std::mem::replace(&mut self.code, Code::new(&name, &parameters.concat(), self.frames.len()));
+        let outer = std::mem::replace(
+            &mut self.code,
+            Code::new(&name, &parameters.concat(), self.frames.len()),
+        );
         let outer_counting = self.counting.take();
         (self.code.builder.function.span, self.code.builder.span) = (declared.span, declared.span);
         let mut operands = (0..).map(|number| self.code.builder.parameter(number));
-        let received: Vec<_> = held.iter().map(|&scalar| Scalar::new(scalar.ty, scalar.range, &operands.by_ref().take(carriers(scalar).len()).collect::<Vec<_>>())).collect();
+        let received: Vec<_> = held
+            .iter()
+            .map(|&scalar| {
+                Scalar::new(
+                    scalar.ty,
+                    scalar.range,
+                    &operands.by_ref().take(carriers(scalar).len()).collect::<Vec<_>>(),
+                )
+            })
+            .collect();
         let mut received = received.into_iter();
-        let arguments: Vec<_> = arguments.iter().map(|argument| argument.with_scalars(&mut received)).collect();
+        let arguments: Vec<_> =
+            arguments.iter().map(|argument| argument.with_scalars(&mut received)).collect();
         let result = match declared.role {
             Role::Script => self.run_script(id, key, arguments),
             _ => self.run_body(id, key, arguments, None),
         };
         let (result, unwinds) = self.write_returns(result.unwrap_or(Value::Poison));
-        let function = self.module.functions.push(Function::new(name, &[], &self.code.builder.function.results));
+        let function = self.module.functions.push(Function::new(
+            name,
+            &[],
+            &self.code.builder.function.results,
+        ));
         self.written.push((function, std::mem::replace(&mut self.code, outer)));
         self.counting = outer_counting;
         Instance { function, parameters, result, unwinds }
@@ -139,11 +171,14 @@ impl Lowering<'_> {
         let unwinding = std::mem::take(&mut self.code.unwinding);
         let unwinds = !unwinding.is_empty();
         operands.extend(unwinds.then_some(Operand::Byte(0)));
-        let types: Vec<_> = operands.iter().map(|&operand| self.code.builder.type_of(operand)).collect();
+        let types: Vec<_> =
+            operands.iter().map(|&operand| self.code.builder.type_of(operand)).collect();
         self.code.builder.ret(&operands);
         for open in unwinding {
             self.code.resume(open);
-            self.code.builder.ret(&types.iter().map(|&ty| Operand::constant(ty, 1)).collect::<Vec<_>>());
+            self.code
+                .builder
+                .ret(&types.iter().map(|&ty| Operand::constant(ty, 1)).collect::<Vec<_>>());
         }
         self.code.builder.function.results = types;
         (returns.then_some(result), unwinds)

@@ -15,18 +15,30 @@ fn flag(keys: &[Value]) -> Vec<Value> {
 }
 
 impl Lowering<'_> {
-    pub fn intrinsic(&mut self, name: &str, arguments: &[Value], test: Option<[Label; 2]>) -> Outcome<Value> {
+    pub fn intrinsic(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        test: Option<[Label; 2]>,
+    ) -> Outcome<Value> {
         if arguments.contains(&Value::Poison) {
             return Err(Failed);
         }
-        if let ("within", &[Value::Scalar(value), Value::Scalar(low), Value::Scalar(high)]) = (name, arguments) {
+        if let ("within", &[Value::Scalar(value), Value::Scalar(low), Value::Scalar(high)]) =
+            (name, arguments)
+        {
             let bounds = Range::new(low.range.low, high.range.high);
             return match test {
                 Some(to) => self.test_within(value, bounds, to).map(|()| Value::Nothing),
                 None => self.truth_of(|this, yes, no| this.test_within(value, bounds, [yes, no])),
             };
         }
-        for group in [Self::compiler_intrinsic, Self::game_intrinsic, Self::number_intrinsic, Self::machine_intrinsic] {
+        for group in [
+            Self::compiler_intrinsic,
+            Self::game_intrinsic,
+            Self::number_intrinsic,
+            Self::machine_intrinsic,
+        ] {
             if let Some(value) = group(self, name, arguments)? {
                 return Ok(value);
             }
@@ -43,7 +55,9 @@ impl Lowering<'_> {
             ("type", [value]) => self.type_name(value).into(),
             ("describe", [value]) => self.describe(value).as_str().into(),
             ("constant", [value]) => value.is_constant().into(),
-            ("range", &[Value::Scalar(Scalar { range, .. })]) => record! { low: range.low, high: range.high },
+            ("range", &[Value::Scalar(Scalar { range, .. })]) => {
+                record! { low: range.low, high: range.high }
+            }
             ("each", [Value::List(_)]) => arguments[0].clone(),
             ("each", [count]) => (0..self.constant(count)?).collect(),
             ("site", []) => Value::Site(self.place()),
@@ -63,7 +77,11 @@ impl Lowering<'_> {
             ("expected", [Value::Text(wanted), found]) => return Err(self.mismatch(wanted, found)),
             ("memory" | "bytes", [count, keys @ ..]) => {
                 let count = self.constant(count)? as usize;
-                let array = self.scratch_array(count, keys, if name == "bytes" { BYTES } else { Declared::Any })?;
+                let array = self.scratch_array(
+                    count,
+                    keys,
+                    if name == "bytes" { BYTES } else { Declared::Any },
+                )?;
                 if let ("bytes", Value::Place(store, _)) = (name, &array) {
                     self.expose(store.leaves()[0]);
                 }
@@ -84,10 +102,22 @@ impl Lowering<'_> {
             ("turns", []) => self.turns()?,
             ("scenes", []) => self.scenes(),
             ("first_scene", [map]) => self.first_scene(*map != Value::Nothing),
-            ("caller", []) => self.frames.iter().rev().find(|frame| !frame.home.library).and_then(|frame| frame.actor).into(),
-            ("slot", &[ref kind, Value::Scalar(slot)]) if let Some(kind) = kind.kind() => slot.typed(Ty::Actor(kind)).into(),
-            ("zone", &[Value::Scalar(actor), Value::Text(ref zone)]) => self.at_home(Default::default(), None, |this| this.field(actor, zone))?.into(),
-            ("initialise", [Value::Scalar(actor), given]) => self.initialise_actor(*actor, given).map(|()| Value::Nothing)?,
+            ("caller", []) => self
+                .frames
+                .iter()
+                .rev()
+                .find(|frame| !frame.home.library)
+                .and_then(|frame| frame.actor)
+                .into(),
+            ("slot", &[ref kind, Value::Scalar(slot)]) if let Some(kind) = kind.kind() => {
+                slot.typed(Ty::Actor(kind)).into()
+            }
+            ("zone", &[Value::Scalar(actor), Value::Text(ref zone)]) => {
+                self.at_home(Default::default(), None, |this| this.field(actor, zone))?.into()
+            }
+            ("initialise", [Value::Scalar(actor), given]) => {
+                self.initialise_actor(*actor, given).map(|()| Value::Nothing)?
+            }
             ("reset", [kept, clear_ram]) => {
                 self.reset_variables(*kept == true.into(), *clear_ram == true.into());
                 Value::Nothing
@@ -109,14 +139,30 @@ impl Lowering<'_> {
                 self.assume(value.known(range));
                 value.known(range).into()
             }
-            ("raw", &[Value::Scalar(value)]) => value.typed(if value.range.within(Range::INT) { Ty::Int } else { Ty::Long }).into(),
+            ("raw", &[Value::Scalar(value)]) => {
+                value.typed(if value.range.within(Range::INT) { Ty::Int } else { Ty::Long }).into()
+            }
             ("fraction", &[Value::Scalar(raw)]) => raw.typed(Ty::Fixed).into(),
             ("quotient", &[Value::Scalar(a), Value::Scalar(b)]) => self.quotient(a, b)?.into(),
-            ("pair", &[Value::Scalar(low), Value::Scalar(high)]) => match low.as_constant().zip(high.as_constant()) {
-                Some((low, high)) => Scalar::constant(Ty::Long, Range::LONG.wrap(high << 16 | low & 0xFFFF)).into(),
-                None => Scalar::new(Ty::Long, Range::LONG, &[low, high].map(|part| self.parts(part, Width::Word)[0])).into(),
-            },
-            ("sines", []) => (0..=64).map(|step| ((f64::from(step) * std::f64::consts::TAU / 256.0).sin() * 256.0).round() as i64).collect(),
+            ("pair", &[Value::Scalar(low), Value::Scalar(high)]) => {
+                match low.as_constant().zip(high.as_constant()) {
+                    Some((low, high)) => {
+                        Scalar::constant(Ty::Long, Range::LONG.wrap(high << 16 | low & 0xFFFF))
+                            .into()
+                    }
+                    None => Scalar::new(
+                        Ty::Long,
+                        Range::LONG,
+                        &[low, high].map(|part| self.parts(part, Width::Word)[0]),
+                    )
+                    .into(),
+                }
+            }
+            ("sines", []) => (0..=64)
+                .map(|step| {
+                    ((f64::from(step) * std::f64::consts::TAU / 256.0).sin() * 256.0).round() as i64
+                })
+                .collect(),
             _ => return Ok(None),
         }))
     }
@@ -134,20 +180,30 @@ impl Lowering<'_> {
             && let [leaf] = store.leaves()[..]
         {
             if leaf.slot.declared != BYTES {
-                return Err(self.fail(format!("`{}` must be an array of `byte`", leaf.slot.name), ""));
+                return Err(
+                    self.fail(format!("`{}` must be an array of `byte`", leaf.slot.name), "")
+                );
             }
             let (global, length) = (self.expose(leaf), self.length(array).unwrap_or(1));
             let index = self.scaled_index(*outer, length, start)?;
             return Ok(self.element(global, index));
         }
         let address = self.address(array)?.low;
-        let (start, within) = (self.part(start, Type::Word), if let Operand::Address(global, _) = address { Some(global) } else { None });
-        Ok(Place::Pointer { address: self.code.builder.binary(msxc_ir::Binary::Add, address, start), within })
+        let (start, within) = (
+            self.part(start, Type::Word),
+            if let Operand::Address(global, _) = address { Some(global) } else { None },
+        );
+        Ok(Place::Pointer {
+            address: self.code.builder.binary(msxc_ir::Binary::Add, address, start),
+            within,
+        })
     }
 
     fn machine_intrinsic(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         let op = match (name, arguments) {
-            ("call", [Value::Text(routine), arguments @ ..]) if let Some(routine) = self.routines.get(&**routine) => {
+            ("call", [Value::Text(routine), arguments @ ..])
+                if let Some(routine) = self.routines.get(&**routine) =>
+            {
                 return self.call_routine(routine, arguments).map(Some);
             }
             ("address", [array]) => return Ok(Some(self.address(array)?.into())),
@@ -156,17 +212,35 @@ impl Lowering<'_> {
                 self.module.constants.insert(constant.to_string(), number);
                 return Ok(Some(Value::Nothing));
             }
-            ("runtime", [Value::Text(symbol), count]) => return self.runtime_variable(symbol, count).map(Some),
+            ("runtime", [Value::Text(symbol), count]) => {
+                return self.runtime_variable(symbol, count).map(Some);
+            }
             ("port_in", [port]) => Op::In { port: self.operand(port, Type::Byte)? },
-            ("port_out", [port, byte]) => Op::Out { port: self.operand(port, Type::Byte)?, byte: self.operand(byte, Type::Byte)? },
+            ("port_out", [port, byte]) => Op::Out {
+                port: self.operand(port, Type::Byte)?,
+                byte: self.operand(byte, Type::Byte)?,
+            },
             ("peek", [address]) => Op::Load(Place::pointer(self.operand(address, Type::Word)?)),
-            ("poke", [address, byte]) => Op::Store(Place::pointer(self.operand(address, Type::Word)?), self.operand(byte, Type::Byte)?),
-            ("seek_read", [address]) => Op::Video(Video::SeekRead(self.operand(address, Type::Word)?)),
-            ("seek_write", [address]) => Op::Video(Video::SeekWrite(self.operand(address, Type::Word)?)),
+            ("poke", [address, byte]) => Op::Store(
+                Place::pointer(self.operand(address, Type::Word)?),
+                self.operand(byte, Type::Byte)?,
+            ),
+            ("seek_read", [address]) => {
+                Op::Video(Video::SeekRead(self.operand(address, Type::Word)?))
+            }
+            ("seek_write", [address]) => {
+                Op::Video(Video::SeekWrite(self.operand(address, Type::Word)?))
+            }
             ("read", []) => Op::Video(Video::Read),
             ("write", [byte]) => Op::Video(Video::Write(self.operand(byte, Type::Byte)?)),
-            ("read_block", [array, start, count]) => Op::Video(Video::ReadBlock { to: self.bytes_at(array, start)?, count: self.operand(count, Type::Word)? }),
-            ("write_block", [array, start, count]) => Op::Video(Video::WriteBlock { from: self.bytes_at(array, start)?, count: self.operand(count, Type::Word)? }),
+            ("read_block", [array, start, count]) => Op::Video(Video::ReadBlock {
+                to: self.bytes_at(array, start)?,
+                count: self.operand(count, Type::Word)?,
+            }),
+            ("write_block", [array, start, count]) => Op::Video(Video::WriteBlock {
+                from: self.bytes_at(array, start)?,
+                count: self.operand(count, Type::Word)?,
+            }),
             ("halt", []) => Op::Halt,
             ("loading", []) => Op::Mark(Mark::Loading),
             ("tick_end", []) => Op::Mark(Mark::TickEnd),
@@ -180,7 +254,9 @@ impl Lowering<'_> {
             return Ok(Some(Value::Nothing));
         }
         self.reads += 1;
-        Ok(Some(Scalar::new(Ty::Int, Range::BYTE, &[self.code.builder.value(op, Type::Byte)]).into()))
+        Ok(Some(
+            Scalar::new(Ty::Int, Range::BYTE, &[self.code.builder.value(op, Type::Byte)]).into(),
+        ))
     }
 
     /// A variable of the runtime's assembly, as an array of bytes.
@@ -189,7 +265,10 @@ impl Lowering<'_> {
         let array = self.scratch_array(count, &["runtime".into(), symbol.into()], BYTES)?;
         if let Value::Place(store, _) = &array {
             let global = self.expose(store.leaves()[0]);
-            self.module.globals[global] = Global { volatile: true, ..Global::new(symbol, Type::Byte, count as u32, Storage::Runtime) };
+            self.module.globals[global] = Global {
+                volatile: true,
+                ..Global::new(symbol, Type::Byte, count as u32, Storage::Runtime)
+            };
         }
         Ok(array)
     }

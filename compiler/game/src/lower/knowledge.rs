@@ -76,7 +76,8 @@ impl Knowledge {
     }
 
     pub fn recall(&self, key: Key, index: Scalar) -> Option<Scalar> {
-        let found = self.memory.iter().find(|&&(known, at, _)| known == key && same_bits(at, index));
+        let found =
+            self.memory.iter().find(|&&(known, at, _)| known == key && same_bits(at, index));
         found.map(|&(.., scalar)| self.scalar(scalar))
     }
 
@@ -101,10 +102,13 @@ impl Knowledge {
         self.dead &= other.dead;
         self.locals.truncate(other.locals.len());
         for number in 0..self.locals.len() {
-            if self.locals[number] == other.locals[number] && matches!(self.locals[number], Held::Exactly(_)) {
+            if self.locals[number] == other.locals[number]
+                && matches!(self.locals[number], Held::Exactly(_))
+            {
                 continue;
             }
-            self.locals[number] = match bounds(self.local(number)).zip(bounds(other.local(number))) {
+            self.locals[number] = match bounds(self.local(number)).zip(bounds(other.local(number)))
+            {
                 Some(((ty, a), (same, b))) if ty == same => Held::Within(ty, a.hull(b)),
                 _ => Held::Unknown,
             };

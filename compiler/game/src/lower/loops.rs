@@ -44,7 +44,9 @@ impl Steps {
         let (first, step) = self.first.as_constant().zip(self.step.as_constant())?;
         let (end, range, ty) = (self.end.as_constant()?, self.range(), self.first.ty);
         let numbers = (0..).map(move |count| first + count * step);
-        let goes_on = move |&number: &i64| Range::only(number).within(range) && (number - end) * step < i64::from(self.inclusive);
+        let goes_on = move |&number: &i64| {
+            Range::only(number).within(range) && (number - end) * step < i64::from(self.inclusive)
+        };
         Some(numbers.take_while(goes_on).map(move |number| Scalar::constant(ty, number)))
     }
 }
@@ -53,9 +55,13 @@ impl Steps {
 pub fn assigns<'i>(items: impl IntoIterator<Item = &'i Item>, name: &str) -> bool {
     items.into_iter().any(|item| match &item.kind {
         ItemKind::Assign(target, ..) => target.as_name() == Some(name),
-        ItemKind::If(arms, otherwise) => arms.iter().any(|(_, body)| assigns(body, name)) || assigns(otherwise, name),
+        ItemKind::If(arms, otherwise) => {
+            arms.iter().any(|(_, body)| assigns(body, name)) || assigns(otherwise, name)
+        }
         ItemKind::Match(_, arms) => arms.iter().any(|(_, body)| assigns(body, name)),
-        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => assigns(body, name),
+        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => {
+            assigns(body, name)
+        }
         _ => false,
     })
 }
@@ -78,7 +84,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// One turn, which `break` leaves for `end`.
-    fn turn(&mut self, end: super::flow::Label, work: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
+    fn turn(
+        &mut self,
+        end: super::flow::Label,
+        work: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
         let next = self.code.label();
         self.frame_mut().loops.push([end, next]);
         let span = self.frame().span;
@@ -120,7 +130,11 @@ impl<'a> Lowering<'a> {
             return Err(self.mismatch("a number", &count.into()));
         }
         let first = self.rescaled(count, Ty::Int);
-        self.counted(Steps { first, end: Scalar::integer(0), inclusive: false, step: Scalar::integer(-1) }, body, turn)
+        self.counted(
+            Steps { first, end: Scalar::integer(0), inclusive: false, step: Scalar::integer(-1) },
+            body,
+            turn,
+        )
     }
 
     fn steps_of(&mut self, sequence: &'a Sequence) -> Outcome<Result<Steps, Value>> {
@@ -130,19 +144,29 @@ impl<'a> Lowering<'a> {
         };
         let (first, end) = (self.number(first, None)?, self.number(last, None)?);
         let step = step.as_ref().map_or(Ok(Scalar::integer(1)), |step| self.number(step, None))?;
-        let ty = first.ty.common(end.ty).and_then(|ty| if ty.is_number() { ty.common(step.ty) } else { Some(ty) });
+        let ty = first
+            .ty
+            .common(end.ty)
+            .and_then(|ty| if ty.is_number() { ty.common(step.ty) } else { Some(ty) });
         let Some(ty) = ty else { return Err(self.mismatch("two ends of one kind", &end.into())) };
         if step.as_constant() == Some(0) && self.reads == self.reads_before_statement {
             return Err(self.fail("a step of 0 never ends", ""));
         }
-        let [first, end, step] = [first, end, step].map(|scalar| self.rescaled(scalar, ty).typed(ty));
+        let [first, end, step] =
+            [first, end, step].map(|scalar| self.rescaled(scalar, ty).typed(ty));
         Ok(Ok(Steps { first, end, inclusive, step }))
     }
 
-    pub fn constant_sequence(&mut self, sequence: &'a Sequence, most: usize) -> Outcome<Vec<Value>> {
+    pub fn constant_sequence(
+        &mut self,
+        sequence: &'a Sequence,
+        most: usize,
+    ) -> Outcome<Vec<Value>> {
         let elements: Vec<Value> = match self.steps_of(sequence)? {
             Ok(steps) => {
-                let constants = steps.constants().ok_or_else(|| self.fail("the ends of a table must be constants", ""))?;
+                let constants = steps
+                    .constants()
+                    .ok_or_else(|| self.fail("the ends of a table must be constants", ""))?;
                 constants.take(most + 1).map(Value::from).collect()
             }
             Err(list) => self.elements(&list)?,
@@ -154,25 +178,43 @@ impl<'a> Lowering<'a> {
     }
 
     fn elements(&mut self, list: &Value) -> Outcome<Vec<Value>> {
-        let Some(length) = self.length(list) else { return Err(self.mismatch("a range, an array or a pool", list)) };
-        (0..length as i64).map(|number| self.index(list.clone(), Scalar::integer(number), true).and_then(|element| self.loaded(element))).collect()
+        let Some(length) = self.length(list) else {
+            return Err(self.mismatch("a range, an array or a pool", list));
+        };
+        (0..length as i64)
+            .map(|number| {
+                self.index(list.clone(), Scalar::integer(number), true)
+                    .and_then(|element| self.loaded(element))
+            })
+            .collect()
     }
 
-    pub fn repeat_for(&mut self, name: &'a Name, sequence: &'a Sequence, body: &'a [Item]) -> Outcome<()> {
+    pub fn repeat_for(
+        &mut self,
+        name: &'a Name,
+        sequence: &'a Sequence,
+        body: &'a [Item],
+    ) -> Outcome<()> {
         let run = |this: &mut Self, value: Value| {
             this.bind(&name.text, value);
             this.block(body, false);
             Ok(())
         };
         let list = match self.steps_of(sequence)? {
-            Ok(steps) => return self.counted(steps, body, &mut |this, counter| run(this, counter.into())),
+            Ok(steps) => {
+                return self.counted(steps, body, &mut |this, counter| run(this, counter.into()));
+            }
             Err(list) => list,
         };
         if let Some(kind) = list.kind() {
             let used = self.call_library("slots_used", vec![Value::Kind(kind)])?;
             let steps = Steps::below(self.scalar(used)?);
             return self.counted(steps, body, &mut |this, slot| {
-                let (actor, live, dead) = (Value::from(slot.typed(Ty::Actor(kind))), this.code.label(), this.code.label());
+                let (actor, live, dead) = (
+                    Value::from(slot.typed(Ty::Actor(kind))),
+                    this.code.label(),
+                    this.code.label(),
+                );
                 let is_live = this.call_library("is_live", vec![actor.clone()])?;
                 this.test(is_live, [live, dead], this.reads)?;
                 this.code.enter(live);
@@ -193,11 +235,14 @@ impl<'a> Lowering<'a> {
             self.code.enter(end);
             return Ok(());
         }
-        let Some(length) = self.length(&list) else { return Err(self.mismatch("a range, an array or a pool", &list)) };
+        let Some(length) = self.length(&list) else {
+            return Err(self.mismatch("a range, an array or a pool", &list));
+        };
         self.counted(Steps::below(Scalar::integer(length as i64)), body, &mut |this, number| {
             let element = this.index(list.clone(), number, false)?;
             // An array's element stays a place, so that the loop can change it.
-            let element = if matches!(element, Value::Place(..)) { element } else { this.loaded(element)? };
+            let element =
+                if matches!(element, Value::Place(..)) { element } else { this.loaded(element)? };
             run(this, element)
         })
     }
@@ -216,12 +261,22 @@ impl<'a> Lowering<'a> {
             self.compare(Comparison::Less, steps.step, Scalar::constant(steps.step.ty, 0), ways)?;
             for way in ways {
                 self.code.enter(way);
-                self.counted(Steps { step: self.code.knowledge.scalar(steps.step), ..steps }, body, turn)?;
+                self.counted(
+                    Steps { step: self.code.knowledge.scalar(steps.step), ..steps },
+                    body,
+                    turn,
+                )?;
                 self.code.goto(end);
             }
         } else {
             let (inside, reads) = (self.code.label(), self.reads_before_statement);
-            self.compare_values(steps.comparison(), steps.first.into(), steps.end.into(), [inside, end], reads)?;
+            self.compare_values(
+                steps.comparison(),
+                steps.first.into(),
+                steps.end.into(),
+                [inside, end],
+                reads,
+            )?;
             if self.code.enter(inside) {
                 self.write_loop(steps, body, end, turn)?;
             }
@@ -230,17 +285,28 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn write_loop(&mut self, steps: Steps, body: &[Item], end: super::flow::Label, turn: Turn<'_, 'a>) -> Outcome<()> {
+    fn write_loop(
+        &mut self,
+        steps: Steps,
+        body: &[Item],
+        end: super::flow::Label,
+        turn: Turn<'_, 'a>,
+    ) -> Outcome<()> {
         let (ty, range) = (steps.first.ty, steps.range());
         if let Some(only) = range.constant() {
             return self.turn(end, |this| turn(this, Scalar::constant(ty, only)));
         }
         let numeric = |scalar: Scalar| scalar.typed(if ty == Ty::Word { ty } else { Ty::Long });
-        let by_ones = steps.step.as_constant().is_some_and(|step| step.abs() == 1) && range.width() != Width::Pair;
+        let by_ones = steps.step.as_constant().is_some_and(|step| step.abs() == 1)
+            && range.width() != Width::Pair;
         // Counting by ones, the value after the last may wrap: it is only ever tested for equality.
         let limits = if range.width() == Width::Byte { Range::BYTE } else { Range::WORD };
         let wraps = Some(Goal { ty: Ty::Word, limits, wraps: true });
-        let past = if steps.inclusive && by_ones { self.arithmetic(Arithmetic::Add, numeric(steps.end), numeric(steps.step), wraps)? } else { steps.end };
+        let past = if steps.inclusive && by_ones {
+            self.arithmetic(Arithmetic::Add, numeric(steps.end), numeric(steps.step), wraps)?
+        } else {
+            steps.end
+        };
         let register = self.register(ty, range);
         self.set(&register, steps.first);
         let head = self.head_of(body);
@@ -248,13 +314,16 @@ impl<'a> Lowering<'a> {
         self.assume(counter);
         self.turn(end, |this| turn(this, counter))?;
         if by_ones {
-            let next = self.arithmetic(Arithmetic::Add, numeric(counter), numeric(steps.step), wraps)?;
+            let next =
+                self.arithmetic(Arithmetic::Add, numeric(counter), numeric(steps.step), wraps)?;
             self.set(&register, next.typed(ty));
-            let (next, past) = (self.parts(next, range.width())[0], self.parts(past, range.width())[0]);
+            let (next, past) =
+                (self.parts(next, range.width())[0], self.parts(past, range.width())[0]);
             self.code.fork(msxc_ir::Condition::equal(next, past), [end, head], [&[], &[]]);
             return Ok(());
         }
-        let [counter, step, past] = [counter, steps.step, past].map(|scalar| scalar.typed(Ty::Long));
+        let [counter, step, past] =
+            [counter, steps.step, past].map(|scalar| scalar.typed(Ty::Long));
         let next = self.arithmetic(Arithmetic::Add, counter, step, None)?;
         self.set(&register, next.typed(ty));
         self.compare(steps.comparison(), next, past, [head, end])
@@ -266,7 +335,9 @@ fn is_unrolled(sequence: &Sequence, list: &Value, in_library: bool) -> bool {
     let Value::List(elements) = list else { return false };
     let asked = matches!(sequence, Sequence::Of(Expr { kind: ExprKind::Call(callee, _), .. }) if callee.as_name() == Some("@each"));
     let fits_a_table = |element: &Value| match element {
-        Value::Scalar(scalar) => matches!(elements[0], Value::Scalar(first) if first.ty.common(scalar.ty).is_some()),
+        Value::Scalar(scalar) => {
+            matches!(elements[0], Value::Scalar(first) if first.ty.common(scalar.ty).is_some())
+        }
         Value::Record(..) | Value::List(_) => !in_library,
         _ => false,
     };

@@ -6,8 +6,8 @@ use msxc_ir::{Global, GlobalId, Op, Operand, Place, Type, Variable};
 use msxc_source::Span;
 
 use super::facts::{Fact, Key};
-use super::number::Goal;
 use super::flow::union;
+use super::number::Goal;
 use super::value::{Range, Scalar, Ty};
 use super::{Lowering, Outcome};
 use crate::program::RecordId;
@@ -62,7 +62,9 @@ impl Store {
         match self {
             Self::Leaf(leaf) => vec![leaf],
             Self::Array(_, element) => element.leaves(),
-            Self::Record(_, fields) => fields.iter().flat_map(|(_, field)| field.leaves()).collect(),
+            Self::Record(_, fields) => {
+                fields.iter().flat_map(|(_, field)| field.leaves()).collect()
+            }
         }
     }
 }
@@ -77,19 +79,23 @@ pub struct Register {
 
 impl Lowering<'_> {
     pub fn register(&mut self, ty: Ty, range: Range) -> Register {
-        let parts = range.width().parts().iter().map(|&part| self.code.builder.variable(part)).collect();
+        let parts =
+            range.width().parts().iter().map(|&part| self.code.builder.variable(part)).collect();
         Register { ty, range, parts }
     }
 
     pub fn set(&mut self, register: &Register, scalar: Scalar) {
         let scalar = self.rescaled(scalar, register.ty);
-        for (&variable, part) in register.parts.iter().zip(self.parts(scalar, register.range.width())) {
+        for (&variable, part) in
+            register.parts.iter().zip(self.parts(scalar, register.range.width()))
+        {
             self.code.builder.set(variable, part);
         }
     }
 
     pub fn get(&mut self, register: &Register) -> Scalar {
-        let parts: Vec<_> = register.parts.iter().map(|&variable| self.code.builder.get(variable)).collect();
+        let parts: Vec<_> =
+            register.parts.iter().map(|&variable| self.code.builder.get(variable)).collect();
         Scalar::new(register.ty, register.range, &parts)
     }
 
@@ -107,7 +113,9 @@ impl Lowering<'_> {
     pub fn goal(&self, slot: &Slot) -> Option<Goal> {
         let (ty, limits) = match (slot.declared, self.held(slot)) {
             (Declared::Exactly(ty, limits), _) => (ty, limits),
-            (_, (Ty::Int, range)) if range.is_open() && self.is_tally(slot) => (Ty::Long, Range::LONG),
+            (_, (Ty::Int, range)) if range.is_open() && self.is_tally(slot) => {
+                (Ty::Long, Range::LONG)
+            }
             (_, (Ty::Long, _)) => (Ty::Long, Range::LONG),
             _ => return None,
         };
@@ -129,8 +137,11 @@ impl Lowering<'_> {
         if !scalar.range.within(limits) && self.checks() {
             let scale = if ty == Ty::Fixed { 256 } else { 1 };
             let holds = format!("`{name}` holds {} to {}", limits.low / scale, limits.high / scale);
-            if let Some(number) = scalar.as_constant().filter(|_| self.reads == self.reads_before_statement) {
-                let hint = "give it a wider type, or none; `byte(...)` and `word(...)` wrap on purpose";
+            if let Some(number) =
+                scalar.as_constant().filter(|_| self.reads == self.reads_before_statement)
+            {
+                let hint =
+                    "give it a wider type, or none; `byte(...)` and `word(...)` wrap on purpose";
                 self.fail(format!("{holds}, so {} does not fit", number / scale), hint);
             }
             self.check(Comparison::Less, scalar, limits.low, &format!("overflow: {holds}"));
@@ -140,13 +151,15 @@ impl Lowering<'_> {
     }
 
     fn wrong_type(&mut self, name: &str, held: Ty, given: Scalar) -> super::Failed {
-        let (held, given) = (self.describe(&Scalar::constant(held, 0).into()), self.describe(&given.into()));
+        let (held, given) =
+            (self.describe(&Scalar::constant(held, 0).into()), self.describe(&given.into()));
         self.fail(format!("`{name}` holds {held}, but this is {given}"), "")
     }
 
     /// Notes that `slot` is given `scalar`, and converts it to the slot's type.
     pub fn admit(&mut self, slot: &Slot, scalar: Scalar) -> Outcome<Scalar> {
-        let old = self.facts.get(slot.key).map(|fact| (fact.ty, fact.range)).filter(|_| !self.folding);
+        let old =
+            self.facts.get(slot.key).map(|fact| (fact.ty, fact.range)).filter(|_| !self.folding);
         let fraction = scalar.ty == Ty::Fixed || old.is_some_and(|(ty, _)| ty == Ty::Fixed);
         let written = match slot.declared {
             Declared::Any => None,
@@ -162,11 +175,15 @@ impl Lowering<'_> {
         if self.folding {
             return Ok(scalar);
         }
-        if let Some(&(seeded, _)) = self.seeds.get(&slot.key).filter(|seed| seed.0.common(scalar.ty).is_none()) {
+        if let Some(&(seeded, _)) =
+            self.seeds.get(&slot.key).filter(|seed| seed.0.common(scalar.ty).is_none())
+        {
             return Err(self.wrong_type(&slot.name, seeded, scalar));
         }
         let old = old.unwrap_or((scalar.ty, scalar.range));
-        let Some((ty, range)) = union(old, scalar) else { return Err(self.wrong_type(&slot.name, old.0, scalar)) };
+        let Some((ty, range)) = union(old, scalar) else {
+            return Err(self.wrong_type(&slot.name, old.0, scalar));
+        };
         let scalar = self.rescaled(scalar, ty).typed(ty);
         if self.counting == Some(slot.key) && self.code.in_dead_code() && ty == old.0 {
             return Ok(scalar);
@@ -183,18 +200,27 @@ impl Lowering<'_> {
         let global = |(index, &part)| {
             *self.globals.entry(leaf.slot.key.with((index, part))).or_insert_with(|| {
                 let name = leaf.slot.name.replace('.', "_") + ["", "_high"][index];
-                self.module.globals.push(Global { span: leaf.span, ..Global::ram(name, part, leaf.count as u32) })
+                self.module
+                    .globals
+                    .push(Global { span: leaf.span, ..Global::ram(name, part, leaf.count as u32) })
             })
         };
         parts.iter().enumerate().map(global).collect()
     }
 
     pub fn element(&mut self, global: GlobalId, index: Scalar) -> Place {
-        let index = self.part(index, if index.range.within(Range::BYTE) { Type::Byte } else { Type::Word });
+        let index =
+            self.part(index, if index.range.within(Range::BYTE) { Type::Byte } else { Type::Word });
         Place::element(global, index)
     }
 
-    pub fn load_parts(&mut self, globals: &[GlobalId], index: Scalar, ty: Ty, range: Range) -> Scalar {
+    pub fn load_parts(
+        &mut self,
+        globals: &[GlobalId],
+        index: Scalar,
+        ty: Ty,
+        range: Range,
+    ) -> Scalar {
         let load = |&global: &GlobalId| {
             let place = self.element(global, index);
             self.code.builder.load(self.module.globals[global].element, place)
@@ -205,7 +231,10 @@ impl Lowering<'_> {
     pub fn read(&mut self, leaf: &Leaf, index: Scalar) -> Outcome<Scalar> {
         let key = leaf.slot.key;
         if self.folding {
-            let value = self.folded.get(&key).and_then(|values| values.get(index.range.low as usize).copied());
+            let value = self
+                .folded
+                .get(&key)
+                .and_then(|values| values.get(index.range.low as usize).copied());
             return value.ok_or_else(|| self.needs_running(&leaf.slot.name));
         }
         self.reads += 1;
@@ -228,12 +257,19 @@ impl Lowering<'_> {
         let key = leaf.slot.key;
         let scalar = self.admit(&leaf.slot, scalar)?;
         if self.folding {
-            let place = self.folded.get_mut(&key).and_then(|values| values.get_mut(index.range.low as usize));
-            return place.map(|place| *place = scalar).ok_or_else(|| self.needs_running(&leaf.slot.name));
+            let place = self
+                .folded
+                .get_mut(&key)
+                .and_then(|values| values.get_mut(index.range.low as usize));
+            return place
+                .map(|place| *place = scalar)
+                .ok_or_else(|| self.needs_running(&leaf.slot.name));
         }
         let range = self.held(&leaf.slot).1;
         if range.constant().is_none() && !(self.ram_is_clear && scalar.as_constant() == Some(0)) {
-            for (global, part) in self.globals_of(leaf).into_iter().zip(self.parts(scalar, range.width())) {
+            for (global, part) in
+                self.globals_of(leaf).into_iter().zip(self.parts(scalar, range.width()))
+            {
                 let place = self.element(global, index);
                 self.code.builder.store(place, part);
             }
@@ -265,7 +301,9 @@ impl Lowering<'_> {
                 let index = self.scaled_index(index, *length, Scalar::integer(0))?;
                 self.clear(element, index, copies * length)
             }
-            Store::Record(_, fields) => fields.iter().try_for_each(|(_, field)| self.clear(field, index, copies)),
+            Store::Record(_, fields) => {
+                fields.iter().try_for_each(|(_, field)| self.clear(field, index, copies))
+            }
             Store::Leaf(leaf) => {
                 let zero = Scalar::constant(self.held(&leaf.slot).0, 0);
                 if copies == 1 || self.folding {
@@ -277,7 +315,8 @@ impl Lowering<'_> {
                     return Ok(());
                 }
                 for global in self.globals_of(leaf) {
-                    let count = Operand::Word(copies as u16 * self.module.globals[global].element.size());
+                    let count =
+                        Operand::Word(copies as u16 * self.module.globals[global].element.size());
                     let to = self.element(global, index);
                     self.code.builder.effect(Op::Fill { to, byte: Operand::Byte(0), count });
                 }
@@ -288,7 +327,12 @@ impl Lowering<'_> {
 
     /// `outer * length + inner`, where both are taken to be within bounds.
     pub fn scaled_index(&mut self, outer: Scalar, length: usize, inner: Scalar) -> Outcome<Scalar> {
-        let start = self.arithmetic(Arithmetic::Multiply, outer.typed(Ty::Long), Scalar::integer(length as i64), None)?;
+        let start = self.arithmetic(
+            Arithmetic::Multiply,
+            outer.typed(Ty::Long),
+            Scalar::integer(length as i64),
+            None,
+        )?;
         Ok(self.arithmetic(Arithmetic::Add, start, inner.typed(Ty::Long), None)?.typed(Ty::Int))
     }
 
@@ -299,15 +343,31 @@ impl Lowering<'_> {
         let Some(range) = index.range.meet(valid) else {
             if self.folding || literal {
                 let message = format!("there is no element {} among {length}", index.range.low);
-                return Err(self.fail(message, &format!("they are numbered from 0 to {}", valid.high)));
+                return Err(
+                    self.fail(message, &format!("they are numbered from 0 to {}", valid.high))
+                );
             }
-            self.check(Comparison::Equal, Scalar::integer(0), 0, &format!("the index is outside 0 to {}", valid.high));
+            self.check(
+                Comparison::Equal,
+                Scalar::integer(0),
+                0,
+                &format!("the index is outside 0 to {}", valid.high),
+            );
             return Ok(Scalar::integer(0));
         };
         if range != index.range && self.checks() {
-            let bits = if index.range.width() == super::value::Width::Byte && length <= 128 { Range::BYTE } else { Range::WORD };
+            let bits = if index.range.width() == super::value::Width::Byte && length <= 128 {
+                Range::BYTE
+            } else {
+                Range::WORD
+            };
             let unsigned = self.wrapped(index, Ty::Word, bits);
-            self.check(Comparison::Greater, unsigned, valid.high, &format!("the index is outside 0 to {}", valid.high));
+            self.check(
+                Comparison::Greater,
+                unsigned,
+                valid.high,
+                &format!("the index is outside 0 to {}", valid.high),
+            );
         }
         Ok(Scalar::new(Ty::Int, range, &self.parts(index, range.width())))
     }

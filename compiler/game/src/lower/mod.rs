@@ -78,7 +78,12 @@ pub struct Lowering<'a> {
     steps: u32,
 }
 
-pub fn lower<'a>(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a Routines, diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn lower<'a>(
+    program: &'a Program<'a>,
+    world: &'a World<'a>,
+    routines: &'a Routines,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
     let (mut facts, mut narrowings) = (Facts::default(), 0);
     loop {
         facts.changed = facts.round == 0;
@@ -87,7 +92,10 @@ pub fn lower<'a>(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a R
         let settled = !round.facts.changed && (narrowings == NARROWINGS || !round.facts.narrow());
         narrowings += u32::from(!round.facts.changed);
         if round.facts.round == MOST_ROUNDS {
-            round.diagnostics.push(Diagnostic::error(Span::NONE, "the types of this game's variables do not settle").hint("write some of them: `var n: int`"));
+            round.diagnostics.push(
+                Diagnostic::error(Span::NONE, "the types of this game's variables do not settle")
+                    .hint("write some of them: `var n: int`"),
+            );
         }
         if settled || round.steps > MOST_STEPS || round.facts.round == MOST_ROUNDS {
             return round.finish(diagnostics);
@@ -98,7 +106,12 @@ pub fn lower<'a>(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a R
 }
 
 impl<'a> Lowering<'a> {
-    fn new(program: &'a Program<'a>, world: &'a World<'a>, routines: &'a Routines, facts: Facts) -> Self {
+    fn new(
+        program: &'a Program<'a>,
+        world: &'a World<'a>,
+        routines: &'a Routines,
+        facts: Facts,
+    ) -> Self {
         Self {
             program,
             world,
@@ -108,7 +121,11 @@ impl<'a> Lowering<'a> {
             diagnostics: Diagnostics::default(),
             code: Code::new("main", &[], 0),
             written: Vec::new(),
-            frames: vec![Frame::new(Home { library: true, ..Home::default() }, Key::default(), Span::NONE)],
+            frames: vec![Frame::new(
+                Home { library: true, ..Home::default() },
+                Key::default(),
+                Span::NONE,
+            )],
             globals: FxHashMap::default(),
             instances: FxHashMap::default(),
             memos: FxHashMap::default(),
@@ -171,7 +188,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn needs_running(&mut self, name: &str) -> Failed {
-        let message = format!("this must be a constant, but `{name}` is known only as the game runs");
+        let message =
+            format!("this must be a constant, but `{name}` is known only as the game runs");
         self.fail(message, "")
     }
 
@@ -181,12 +199,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Evaluates something written at `span`.
-    fn within_expression<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    fn within_expression<T>(
+        &mut self,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
         self.steps += 1;
         if self.steps > MOST_STEPS {
             if self.steps == MOST_STEPS + 1 {
                 self.diagnostics.0.clear();
-                self.fail("the compiler has run five million steps and is still not done", "does a loop in a constant never end?");
+                self.fail(
+                    "the compiler has run five million steps and is still not done",
+                    "does a loop in a constant never end?",
+                );
             }
             return Err(Failed);
         }
@@ -199,9 +224,15 @@ impl<'a> Lowering<'a> {
     }
 
     /// Evaluates in a frame of its own, and throws away any code that this writes.
-    fn aside<T>(&mut self, frame: Frame<'a>, folding: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn aside<T>(
+        &mut self,
+        frame: Frame<'a>,
+        folding: bool,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let code = std::mem::replace(&mut self.code, Code::new("", &[], self.frames.len()));
-        let outer = (std::mem::replace(&mut self.folding, folding), self.counting.take(), self.reads);
+        let outer =
+            (std::mem::replace(&mut self.folding, folding), self.counting.take(), self.reads);
         self.frames.push(frame);
         let result = work(self);
         self.frames.pop();
@@ -211,12 +242,18 @@ impl<'a> Lowering<'a> {
 
     /// Runs a game's statements in the compiler.
     pub fn fold_block(&mut self, items: &'a [Item]) {
-        let frame = Frame::new(Home::default(), Key::of(items.first().map(|item| item.span)), Span::NONE);
+        let frame =
+            Frame::new(Home::default(), Key::of(items.first().map(|item| item.span)), Span::NONE);
         self.aside(Frame { role: Role::Rule, ..frame }, true, |this| this.block(items, false));
     }
 
     /// Works something out once in a round. `name` is for the report if it needs itself.
-    fn memo(&mut self, key: Key, name: &str, work: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
+    fn memo(
+        &mut self,
+        key: Key,
+        name: &str,
+        work: impl FnOnce(&mut Self) -> Outcome<Value>,
+    ) -> Outcome<Value> {
         match self.memos.get(&key) {
             Some(Some(known)) => return known.clone(),
             Some(None) => return Err(self.fail(format!("`{name}` is worked out from itself"), "")),

@@ -54,7 +54,21 @@ impl Frame<'_> {
     pub fn new(home: Home, key: Key, span: Span) -> Self {
         let (function, actor, blame, test, result) = Default::default();
         let (bindings, loops, returns) = Default::default();
-        Self { function, role: Role::Plain, home, actor, bindings, key, span, blame, loops, returns, test, result, wrapping: false }
+        Self {
+            function,
+            role: Role::Plain,
+            home,
+            actor,
+            bindings,
+            key,
+            span,
+            blame,
+            loops,
+            returns,
+            test,
+            result,
+            wrapping: false,
+        }
     }
 }
 
@@ -86,7 +100,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn binding(&self, name: &str) -> Option<&Meaning<'a>> {
-        self.frame().bindings.iter().rev().find(|(known, _)| *known == name).map(|(_, meaning)| meaning)
+        self.frame()
+            .bindings
+            .iter()
+            .rev()
+            .find(|(known, _)| *known == name)
+            .map(|(_, meaning)| meaning)
     }
 
     /// What the game or the library declares as `name`, outside any actor.
@@ -105,15 +124,25 @@ impl<'a> Lowering<'a> {
         }
         let (program, home, actor) = (self.program, self.frame().home, self.frame().actor);
         let kind = actor.and_then(|actor| Value::from(actor).kind()).or(home.kind);
-        let own = kind.filter(|_| !home.library).and_then(|kind| program.kinds[kind].scope.get(name));
+        let own =
+            kind.filter(|_| !home.library).and_then(|kind| program.kinds[kind].scope.get(name));
         match (own.map(|own| own.entity), actor) {
-            (Some(Entity::Function(function)), _) => return Ok(Some(Meaning::Entity(Entity::Function(function)))),
-            (Some(Entity::Variable(id)), None) => return Ok(Some(Meaning::Entity(Entity::Variable(id)))),
+            (Some(Entity::Function(function)), _) => {
+                return Ok(Some(Meaning::Entity(Entity::Function(function))));
+            }
+            (Some(Entity::Variable(id)), None) => {
+                return Ok(Some(Meaning::Entity(Entity::Variable(id))));
+            }
             _ => {}
         }
-        let comes_first = own.is_some() || home.library || CORE_FIELDS.contains(&name) || program.fields.contains_key(name);
+        let comes_first = own.is_some()
+            || home.library
+            || CORE_FIELDS.contains(&name)
+            || program.fields.contains_key(name);
         if let Some(actor) = actor {
-            if name == "self" || !home.library && kind.is_some_and(|kind| program.kinds[kind].name.text == name) {
+            if name == "self"
+                || !home.library && kind.is_some_and(|kind| program.kinds[kind].name.text == name)
+            {
                 return Ok(Some(Meaning::Value(actor.into())));
             }
             if comes_first && let Some(field) = self.field(actor, name)? {
@@ -124,13 +153,21 @@ impl<'a> Lowering<'a> {
             return Ok(Some(Meaning::Entity(declaration.entity)));
         }
         let others = [Family::State, Family::Scene].into_iter().filter(|_| !home.library);
-        if let Some(value) = self.world.value(name).or_else(|| others.filter_map(|family| self.symbol(family, name)).next()) {
+        if let Some(value) = self
+            .world
+            .value(name)
+            .or_else(|| others.filter_map(|family| self.symbol(family, name)).next())
+        {
             return Ok(Some(Meaning::Value(value)));
         }
         if let Some(field) = actor.map(|actor| self.field(actor, name)).transpose()?.flatten() {
             return Ok(Some(Meaning::Value(field)));
         }
-        Ok(program.library.get(name).filter(|declaration| declaration.public).map(|found| Meaning::Entity(found.entity)))
+        Ok(program
+            .library
+            .get(name)
+            .filter(|declaration| declaration.public)
+            .map(|found| Meaning::Entity(found.entity)))
     }
 
     pub fn meaning(&mut self, name: &str) -> Outcome<Meaning<'a>> {
@@ -139,19 +176,36 @@ impl<'a> Lowering<'a> {
 
     pub fn unknown(&mut self, name: &str) -> Failed {
         let (program, frame) = (self.program, self.frame());
-        let has_it = |kind: &&crate::program::Kind| kind.scope.contains_key(name) || program.library_fields.get(name).is_some_and(|field| field.public);
+        let has_it = |kind: &&crate::program::Kind| {
+            kind.scope.contains_key(name)
+                || program.library_fields.get(name).is_some_and(|field| field.public)
+        };
         let hint = match program.kinds.values().find(has_it) {
-            Some(kind) if frame.actor.is_none() => format!("say whose it is: `{}.{name}`", kind.name.text),
+            Some(kind) if frame.actor.is_none() => {
+                format!("say whose it is: `{}.{name}`", kind.name.text)
+            }
             _ => {
-                let scopes = [Some(&program.names), Some(&program.fields), Some(&program.library)].into_iter().chain([
-                    frame.actor.map(|_| &program.library_fields),
-                    frame.home.kind.map(|kind| &program.kinds[kind].scope),
-                    frame.home.scene.map(|scene| &program.scenes[scene].scope),
-                ]);
-                let declared = scopes.flatten().flatten().filter(|(_, declaration)| declaration.public).map(|(name, _)| name.to_string());
+                let scopes = [Some(&program.names), Some(&program.fields), Some(&program.library)]
+                    .into_iter()
+                    .chain([
+                        frame.actor.map(|_| &program.library_fields),
+                        frame.home.kind.map(|kind| &program.kinds[kind].scope),
+                        frame.home.scene.map(|scene| &program.scenes[scene].scope),
+                    ]);
+                let declared = scopes
+                    .flatten()
+                    .flatten()
+                    .filter(|(_, declaration)| declaration.public)
+                    .map(|(name, _)| name.to_string());
                 let bound = frame.bindings.iter().map(|(name, _)| name.to_string());
-                let symbols = [Family::Scene, Family::State].into_iter().flat_map(|family| self.symbol_names(family));
-                let names: Vec<_> = declared.chain(bound).chain(symbols).chain(self.world.names().into_iter().map(Into::into)).collect();
+                let symbols = [Family::Scene, Family::State]
+                    .into_iter()
+                    .flat_map(|family| self.symbol_names(family));
+                let names: Vec<_> = declared
+                    .chain(bound)
+                    .chain(symbols)
+                    .chain(self.world.names().into_iter().map(Into::into))
+                    .collect();
                 suggestion(name, names.iter().map(String::as_str))
             }
         };
@@ -160,9 +214,13 @@ impl<'a> Lowering<'a> {
 
     pub fn symbol_names(&self, family: Family) -> Vec<String> {
         match family {
-            Family::Scene => self.program.scenes.values().map(|scene| scene.name.text.clone()).collect(),
+            Family::Scene => {
+                self.program.scenes.values().map(|scene| scene.name.text.clone()).collect()
+            }
             Family::State => self.program.states.iter().map(|&state| state.into()).collect(),
-            Family::Enum(id) => self.program.enums[id as usize].1.iter().map(|name| name.text.clone()).collect(),
+            Family::Enum(id) => {
+                self.program.enums[id as usize].1.iter().map(|name| name.text.clone()).collect()
+            }
             Family::Text => self.facts.texts.iter().map(|text| text.to_string()).collect(),
             Family::Char => ('\0'..='ÿ').map(String::from).collect(),
             _ => self.world.symbol_names(family),
@@ -176,10 +234,21 @@ impl<'a> Lowering<'a> {
 
     /// A sprite, a scene and an actor may share a name. Beside a symbol, it means one of that family.
     pub fn symbol_like(&self, expr: &Expr, other: &Value) -> Option<Value> {
-        let (Value::Scalar(Scalar { ty: Ty::Symbol(family), .. }), Some(name)) = (other, expr.as_name()) else { return None };
-        let is_variable = matches!(self.declaration(name), Some(Declaration { entity: Entity::Variable(_), .. }));
-        let is_local = self.binding(name).is_some_and(|meaning| !matches!(meaning, Meaning::Value(value) if value.kind().is_some()));
+        let (Value::Scalar(Scalar { ty: Ty::Symbol(family), .. }), Some(name)) =
+            (other, expr.as_name())
+        else {
+            return None;
+        };
+        let is_variable =
+            matches!(self.declaration(name), Some(Declaration { entity: Entity::Variable(_), .. }));
+        let is_local = self.binding(name).is_some_and(
+            |meaning| !matches!(meaning, Meaning::Value(value) if value.kind().is_some()),
+        );
         let unnamed = matches!(family, Family::Text | Family::Char);
-        if is_variable || is_local || unnamed || self.frame().home.library { None } else { self.symbol(*family, name) }
+        if is_variable || is_local || unnamed || self.frame().home.library {
+            None
+        } else {
+            self.symbol(*family, name)
+        }
     }
 }

@@ -66,7 +66,10 @@ impl<'a> Lowering<'a> {
     pub fn rules(&mut self) -> Outcome<Value> {
         self.memo(Key::of("rules"), "a rule", |this| {
             let rules = this.program.rules.iter().filter_map(|rule| {
-                this.aside(Frame::new(rule.home, Key::of(rule.head), rule.head), false, |this| this.rule(rule)).ok()
+                this.aside(Frame::new(rule.home, Key::of(rule.head), rule.head), false, |this| {
+                    this.rule(rule)
+                })
+                .ok()
             });
             Ok(rules.collect())
         })
@@ -77,7 +80,8 @@ impl<'a> Lowering<'a> {
         self.memo(Key::of(("rules", owner, events)), "a rule", |this| {
             let Value::List(rules) = this.rules()? else { return Err(Failed) };
             let wanted = |rule: &&Value| {
-                rule.member("kind").and_then(Value::kind) == owner && rule.member("event").is_some_and(|event| events.contains(event))
+                rule.member("kind").and_then(Value::kind) == owner
+                    && rule.member("event").is_some_and(|event| events.contains(event))
             };
             Ok(rules.iter().filter(wanted).cloned().collect())
         })
@@ -87,9 +91,12 @@ impl<'a> Lowering<'a> {
     pub fn turns(&mut self) -> Outcome<Value> {
         let events = ["tick", "when", "every", "after"].map(Value::from);
         let Value::List(rules) = self.rules_of(None, &events)? else { return Err(Failed) };
-        let site = |rule: &Value| if let Some(&Value::Site(span)) = rule.member("site") { span } else { Span::NONE };
+        let site = |rule: &Value| {
+            if let Some(&Value::Site(span)) = rule.member("site") { span } else { Span::NONE }
+        };
         let kinds = self.program.kinds.iter().map(|(id, kind)| (kind.name.span, Value::Kind(id)));
-        let mut turns: Vec<_> = kinds.chain(rules.iter().map(|rule| (site(rule), rule.clone()))).collect();
+        let mut turns: Vec<_> =
+            kinds.chain(rules.iter().map(|rule| (site(rule), rule.clone()))).collect();
         turns.sort_by_key(|&(span, _)| span);
         Ok(turns.into_iter().map(|(_, turn)| turn).collect())
     }
@@ -106,7 +113,9 @@ impl<'a> Lowering<'a> {
             Event::Lifetime(part) => ("lifetime", Some(part)),
             Event::Spawned(name) => {
                 let named = name.map_or(kind, |name| self.kind_named(&name.text, rule.home));
-                kind = Some(named.ok_or_else(|| self.fail("only an actor is spawned", "write `when bullet spawned`"))?);
+                kind = Some(named.ok_or_else(|| {
+                    self.fail("only an actor is spawned", "write `when bullet spawned`")
+                })?);
                 ("spawned", None)
             }
             Event::Meeting(written, object) => {
@@ -137,26 +146,50 @@ impl<'a> Lowering<'a> {
 
     /// An actor's kind, and the name of one of its zones.
     fn party(&mut self, expr: &'a Expr, home: Home) -> Outcome<Option<(KindId, Value)>> {
-        let Some(kind) = root_name(expr).and_then(|name| self.kind_named(name, home)) else { return Ok(None) };
+        let Some(kind) = root_name(expr).and_then(|name| self.kind_named(name, home)) else {
+            return Ok(None);
+        };
         let ExprKind::Member(_, zone) = &expr.kind else { return Ok(Some((kind, Value::Nothing))) };
         let declared = &self.program.kinds[kind];
-        if !matches!(declared.scope.get(zone.text.as_str()).map(|found| found.entity), Some(Entity::Region(..))) {
+        if !matches!(
+            declared.scope.get(zone.text.as_str()).map(|found| found.entity),
+            Some(Entity::Region(..))
+        ) {
             let hint = super::names::suggestion(&zone.text, declared.scope.keys().copied());
-            return Err(self.fail_at(zone.span, format!("`{}` has no zone `{}`", declared.name.text, zone.text), &hint));
+            return Err(self.fail_at(
+                zone.span,
+                format!("`{}` has no zone `{}`", declared.name.text, zone.text),
+                &hint,
+            ));
         }
         Ok(Some((kind, zone.text.as_str().into())))
     }
 
     /// The rule's event, the kind in whose turn it fires, and the details.
-    fn meeting(&mut self, written: &'a Meeting, home: Home) -> Outcome<(&'static str, Option<KindId>, Value)> {
+    fn meeting(
+        &mut self,
+        written: &'a Meeting,
+        home: Home,
+    ) -> Outcome<(&'static str, Option<KindId>, Value)> {
         let Some((subject, zone)) = self.party(&written.subject, home)? else {
             let found = self.value(&written.subject)?;
-            let message = format!("a rule starts with an actor, but this is {}", self.describe(&found));
-            return Err(self.fail_at(written.subject.span, message, "put the actor first: `when hero touches coin`"));
+            let message =
+                format!("a rule starts with an actor, but this is {}", self.describe(&found));
+            return Err(self.fail_at(
+                written.subject.span,
+                message,
+                "put the actor first: `when hero touches coin`",
+            ));
         };
         let other = self.party(&written.object, home)?;
-        if home.kind.is_some_and(|own| own != subject && other.as_ref().is_none_or(|other| other.0 != own)) {
-            return Err(self.fail("this rule is not about the actor that it stands in", "move it out of the actor"));
+        if home
+            .kind
+            .is_some_and(|own| own != subject && other.as_ref().is_none_or(|other| other.0 != own))
+        {
+            return Err(self.fail(
+                "this rule is not about the actor that it stands in",
+                "move it out of the actor",
+            ));
         }
         let object = if other.is_some() { Value::Nothing } else { self.value(&written.object)? };
         let event = match (written.verb, other.is_some(), self.type_name(&object)) {
@@ -174,10 +207,13 @@ impl<'a> Lowering<'a> {
                     _ => "an actor, a zone, a tile, a tag, a colour or a region",
                 };
                 let found = other.map_or(object, |(kind, _)| Value::Kind(kind));
-                return self.within_expression(written.object.span, |this| Err(this.mismatch(wanted, &found)));
+                return self.within_expression(written.object.span, |this| {
+                    Err(this.mismatch(wanted, &found))
+                });
             }
         };
-        let is_everywhere = self.type_name(&object) == "map" || matches!(written.object.as_name(), Some("world" | "screen"));
+        let is_everywhere = self.type_name(&object) == "map"
+            || matches!(written.object.as_name(), Some("world" | "screen"));
         let details = record! {
             subject: Value::Kind(subject),
             zone: zone,
@@ -201,17 +237,29 @@ impl<'a> Lowering<'a> {
         let program = self.program;
         let unnamed = Value::symbol(Family::Scene, program.scenes.len());
         let first = self.symbol(Family::Scene, "start").unwrap_or(Value::symbol(Family::Scene, 0));
-        let has_stage = has_map || program.kinds.values().any(|kind| kind.properties.contains_key("at"));
-        let is_later = self.symbol(Family::Scene, "start").is_none() && self.facts.has(("gone to", &first));
+        let has_stage =
+            has_map || program.kinds.values().any(|kind| kind.properties.contains_key("at"));
+        let is_later =
+            self.symbol(Family::Scene, "start").is_none() && self.facts.has(("gone to", &first));
         // What the scenes do is known only after the first round.
-        if has_stage && (is_later || self.facts.round == 0 && self.symbol(Family::Scene, "start").is_none()) && !self.facts.has("a scene sets the stage") { unnamed } else { first }
+        if has_stage
+            && (is_later || self.facts.round == 0 && self.symbol(Family::Scene, "start").is_none())
+            && !self.facts.has("a scene sets the stage")
+        {
+            unnamed
+        } else {
+            first
+        }
     }
 
     pub fn note_call(&mut self, id: FnId, arguments: &[Value]) {
         let function = &self.program.functions[id];
         if !function.home.library {
             self.facts.raise(("called", id));
-        } else if function.name == "show" && self.context() == Role::Scene && arguments.iter().any(|shown| self.type_name(shown) == "map") {
+        } else if function.name == "show"
+            && self.context() == Role::Scene
+            && arguments.iter().any(|shown| self.type_name(shown) == "map")
+        {
             self.facts.raise("a scene sets the stage");
         }
     }
@@ -231,14 +279,26 @@ impl<'a> Lowering<'a> {
 
     pub fn warn_of_unused(&mut self) {
         for (id, function) in self.program.functions.iter() {
-            if !function.home.library && function.role == Role::Plain && !self.facts.has(("called", id)) {
-                self.diagnostics.push(Diagnostic::warning(function.span, format!("`{}` is never called, so it has not been checked", function.name)));
+            if !function.home.library
+                && function.role == Role::Plain
+                && !self.facts.has(("called", id))
+            {
+                self.diagnostics.push(Diagnostic::warning(
+                    function.span,
+                    format!("`{}` is never called, so it has not been checked", function.name),
+                ));
             }
         }
         for (id, kind) in self.program.kinds.iter() {
             if !self.facts.has([Value::from("born"), Value::Kind(id)].as_slice()) {
-                let warning = Diagnostic::warning(kind.name.span, format!("`{}` never appears", kind.name.text));
-                self.diagnostics.push(warning.hint("give it an `at X, Y` line, `spawn` it, or put it in a map's legend"));
+                let warning = Diagnostic::warning(
+                    kind.name.span,
+                    format!("`{}` never appears", kind.name.text),
+                );
+                self.diagnostics
+                    .push(warning.hint(
+                        "give it an `at X, Y` line, `spawn` it, or put it in a map's legend",
+                    ));
             }
         }
     }

@@ -22,7 +22,12 @@ const FINISHED: u8 = 255;
 impl<'a> Lowering<'a> {
     /// Whether a scene, a script or a rule is running.
     pub fn context(&self) -> Role {
-        self.frames.iter().rev().map(|frame| frame.role).find(|&role| role != Role::Plain).unwrap_or(Role::Rule)
+        self.frames
+            .iter()
+            .rev()
+            .map(|frame| frame.role)
+            .find(|&role| role != Role::Plain)
+            .unwrap_or(Role::Rule)
     }
 
     /// What `wait` means depends on who calls, so a function that waits is compiled for each.
@@ -46,7 +51,10 @@ impl<'a> Lowering<'a> {
                 count => {
                     let count = self.scalar(count)?;
                     if count.ty == Ty::Bool {
-                        return Err(self.fail("`wait` takes a number of ticks or a button", "for a condition, write `wait until ...`"));
+                        return Err(self.fail(
+                            "`wait` takes a number of ticks or a button",
+                            "for a condition, write `wait until ...`",
+                        ));
                     }
                     return self.count_down(count, &[], &mut |this, _| this.pass_tick(wait.frozen));
                 }
@@ -91,8 +99,13 @@ impl<'a> Lowering<'a> {
 
     pub fn go(&mut self, target: &'a Expr) -> Outcome<()> {
         let actor = self.frame().actor.map(Value::from);
-        let states = actor.as_ref().and_then(Value::kind).map_or(&[][..], |kind| &self.program.kinds[kind].states);
-        let is_own = |state: &Value| states.iter().any(|&own| Value::symbol(Family::State, own.into()) == *state);
+        let states = actor
+            .as_ref()
+            .and_then(Value::kind)
+            .map_or(&[][..], |kind| &self.program.kinds[kind].states);
+        let is_own = |state: &Value| {
+            states.iter().any(|&own| Value::symbol(Family::State, own.into()) == *state)
+        };
         let named = |family| self.symbol_like(target, &Value::symbol(family, 0));
         let place = match named(Family::State).filter(is_own).or_else(|| named(Family::Scene)) {
             Some(symbol) => symbol,
@@ -103,8 +116,15 @@ impl<'a> Lowering<'a> {
                 self.facts.raise(("gone to", &place));
                 self.call_library("go_to_scene", vec![place])?;
             }
-            ("state", Some(actor)) if is_own(&place) || !place.is_constant() => drop(self.call_library("go_to_state", vec![actor, place])?),
-            ("state", _) => return Err(self.fail("this is the state of another actor", "from outside, write `guard.state = walking`")),
+            ("state", Some(actor)) if is_own(&place) || !place.is_constant() => {
+                drop(self.call_library("go_to_state", vec![actor, place])?)
+            }
+            ("state", _) => {
+                return Err(self.fail(
+                    "this is the state of another actor",
+                    "from outside, write `guard.state = walking`",
+                ));
+            }
             _ => return Err(self.mismatch("a scene or a state", &place)),
         }
         self.unwind();
@@ -135,7 +155,11 @@ impl<'a> Lowering<'a> {
     /// Turns each wait into a return, and the entry into a jump to just after the last one.
     pub fn make_resumable(&mut self, function: &mut Function) {
         let entry = &function.blocks[Function::ENTRY];
-        let Some(Instruction { op: Op::Load(point), results, .. }) = entry.instructions.last().cloned() else { return };
+        let Some(Instruction { op: Op::Load(point), results, .. }) =
+            entry.instructions.last().cloned()
+        else {
+            return;
+        };
         let mut cases = entry.terminator.edges().to_vec();
         for block in function.blocks.values_mut() {
             if let Some(wait) = block.instructions.last_mut().filter(|last| last.op == WAIT) {
@@ -145,9 +169,18 @@ impl<'a> Lowering<'a> {
             }
         }
         if cases.len() > FINISHED.into() {
-            self.fail_at(function.span, "this script waits in more than 254 places", "use loops, or split it into states");
+            self.fail_at(
+                function.span,
+                "this script waits in more than 254 places",
+                "use loops, or split it into states",
+            );
         }
-        cases.push(function.blocks.push(Block { terminator: Terminator::Return(Vec::new()), ..Block::default() }).into());
+        cases.push(
+            function
+                .blocks
+                .push(Block { terminator: Terminator::Return(Vec::new()), ..Block::default() })
+                .into(),
+        );
         function.blocks[Function::ENTRY].terminator = Terminator::Switch(results[0].into(), cases);
         self.keep_across_waits(function, point);
     }
@@ -155,7 +188,8 @@ impl<'a> Lowering<'a> {
     /// Gives each actor its own copy of the values that a wait now parts from their uses.
     fn keep_across_waits(&mut self, function: &mut Function, point: Place) {
         let flow = Flow::of(function);
-        let mut homes = Table::<msxc_ir::Value, BlockId>::filled(Function::ENTRY, function.types.len());
+        let mut homes =
+            Table::<msxc_ir::Value, BlockId>::filled(Function::ENTRY, function.types.len());
         for (id, block) in function.blocks.iter() {
             let results = block.instructions.iter().flat_map(|instruction| &instruction.results);
             block.parameters.iter().chain(results).for_each(|&value| homes[value] = id);
@@ -166,9 +200,16 @@ impl<'a> Lowering<'a> {
         for (id, block) in blocks.iter_mut() {
             let mut loads = Vec::new();
             block.each_operand_mut(|operand| {
-                let Some(value) = operand.as_value().filter(|&value| !flow.dominates(homes[value], id)) else { return };
+                let Some(value) =
+                    operand.as_value().filter(|&value| !flow.dominates(homes[value], id))
+                else {
+                    return;
+                };
                 let place = *kept.entry(value).or_insert_with(|| {
-                    let global = Global { span: *span, ..Global::ram(format!("{name}_local"), types[value], actors) };
+                    let global = Global {
+                        span: *span,
+                        ..Global::ram(format!("{name}_local"), types[value], actors)
+                    };
                     Place::element(self.module.globals.push(global), point.operand())
                 });
                 let copy = types.push(types[value]);
@@ -179,8 +220,18 @@ impl<'a> Lowering<'a> {
         }
         for block in blocks.values_mut() {
             let results = block.instructions.iter().flat_map(|instruction| &instruction.results);
-            let defined = block.parameters.iter().chain(results).filter_map(|value| Some((*value, *kept.get(value)?)));
-            let stores: Vec<_> = defined.map(|(value, place)| Instruction { op: Op::Store(place, value.into()), results: Vec::new(), span: *span }).collect();
+            let defined = block
+                .parameters
+                .iter()
+                .chain(results)
+                .filter_map(|value| Some((*value, *kept.get(value)?)));
+            let stores: Vec<_> = defined
+                .map(|(value, place)| Instruction {
+                    op: Op::Store(place, value.into()),
+                    results: Vec::new(),
+                    span: *span,
+                })
+                .collect();
             block.instructions.extend(stores);
         }
     }

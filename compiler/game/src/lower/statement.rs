@@ -8,7 +8,8 @@ use super::value::{Range, Scalar, Ty, Value};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Entity, Role};
 use crate::syntax::ast::{
-    self, Arithmetic, BinaryOp, Binder, Block, Comparison, Expr, ExprKind, Item, ItemKind, Name, Sequence,
+    self, Arithmetic, BinaryOp, Binder, Block, Comparison, Expr, ExprKind, Item, ItemKind, Name,
+    Sequence,
 };
 
 impl<'a> Lowering<'a> {
@@ -34,7 +35,9 @@ impl<'a> Lowering<'a> {
         }
         match &item.kind {
             ItemKind::Variable(variable) => self.bind(&variable.name.text, Value::Poison),
-            _ if last || self.folding || matches!(item.kind, ItemKind::Return(_)) => self.leave(Value::Poison),
+            _ if last || self.folding || matches!(item.kind, ItemKind::Return(_)) => {
+                self.leave(Value::Poison)
+            }
             _ => {}
         }
     }
@@ -51,7 +54,9 @@ impl<'a> Lowering<'a> {
             ItemKind::For(name, sequence, body) => self.repeat_for(name, sequence, body),
             ItemKind::Repeat(count, body) => self.repeat_times(count, body),
             ItemKind::Break | ItemKind::Continue => {
-                let Some(&labels) = self.frame().loops.last() else { return Err(self.fail("this is outside any loop", "")) };
+                let Some(&labels) = self.frame().loops.last() else {
+                    return Err(self.fail("this is outside any loop", ""));
+                };
                 self.code.goto(labels[usize::from(matches!(item.kind, ItemKind::Continue))]);
                 Ok(())
             }
@@ -62,21 +67,36 @@ impl<'a> Lowering<'a> {
                 let hint = "rules stand at the top of the file, or directly in a scene, an actor or a state; here, test with `if`";
                 Err(self.fail_at(rule.head, "a rule cannot stand among statements", hint))
             }
-            ItemKind::Steer(_) => Err(self.fail("`steer` belongs directly in an actor or a state", "here, just make the call")),
-            ItemKind::State(name, _) => Err(self.fail_at(name.span, "a state belongs directly in an actor", "")),
-            _ => Err(self.fail("this cannot be declared here", "move it to the top of the file; or is a `}` missing above it?")),
+            ItemKind::Steer(_) => Err(self.fail(
+                "`steer` belongs directly in an actor or a state",
+                "here, just make the call",
+            )),
+            ItemKind::State(name, _) => {
+                Err(self.fail_at(name.span, "a state belongs directly in an actor", ""))
+            }
+            _ => Err(self.fail(
+                "this cannot be declared here",
+                "move it to the top of the file; or is a `}` missing above it?",
+            )),
         }
     }
 
     pub fn perform(&mut self, expr: &'a Expr) -> Outcome<()> {
         let acts = match &expr.kind {
             ExprKind::Call(..) | ExprKind::Spawn(_) | ExprKind::Member(..) => true,
-            ExprKind::Name(name) => name.starts_with('@') || matches!(self.meaning(name)?, Meaning::Entity(Entity::Function(_))),
+            ExprKind::Name(name) => {
+                name.starts_with('@')
+                    || matches!(self.meaning(name)?, Meaning::Entity(Entity::Function(_)))
+            }
             _ => false,
         };
         if !acts {
-            let compares = matches!(expr.kind, ExprKind::Binary(BinaryOp::Compare(Comparison::Equal), ..));
-            return Err(self.fail("this does nothing", if compares { "`==` compares; `=` gives a variable its value" } else { "" }));
+            let compares =
+                matches!(expr.kind, ExprKind::Binary(BinaryOp::Compare(Comparison::Equal), ..));
+            return Err(self.fail(
+                "this does nothing",
+                if compares { "`==` compares; `=` gives a variable its value" } else { "" },
+            ));
         }
         self.within_expression(expr.span, |this| this.evaluate(expr, None)).map(drop)
     }
@@ -108,14 +128,20 @@ impl<'a> Lowering<'a> {
             return self.initialise(id, None);
         }
         let value = match (variable.binder, &variable.ty, &variable.value) {
-            (Binder::Field, ..) => return Err(self.fail("a `field` belongs at the top of the file", "")),
+            (Binder::Field, ..) => {
+                return Err(self.fail("a `field` belongs at the top of the file", ""));
+            }
             (Binder::Keep | Binder::Static, ..) => self.lasting_variable(variable)?,
             (Binder::Const, _, Some(value)) => self.fold_here(value)?,
             (Binder::Let, None, Some(value)) => self.value(value)?,
             (_, None, None) => return Err(self.needs_first_value(name)),
             (_, written, value) => {
-                let written = written.as_ref().map(|written| self.written_shape(written)).transpose()?;
-                let value = value.as_ref().map(|value| self.value_for(value, written.as_ref().and_then(Shape::goal))).transpose()?;
+                let written =
+                    written.as_ref().map(|written| self.written_shape(written)).transpose()?;
+                let value = value
+                    .as_ref()
+                    .map(|value| self.value_for(value, written.as_ref().and_then(Shape::goal)))
+                    .transpose()?;
                 return self.declare_local(name, written, value);
             }
         };
@@ -124,10 +150,18 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn needs_first_value(&mut self, name: &Name) -> Failed {
-        self.fail(format!("`{}` needs a first value or a type", name.text), &format!("`var {} = 0`", name.text))
+        self.fail(
+            format!("`{}` needs a first value or a type", name.text),
+            &format!("`var {} = 0`", name.text),
+        )
     }
 
-    pub fn declare_local(&mut self, name: &'a Name, written: Option<Shape>, value: Option<Value>) -> Outcome<()> {
+    pub fn declare_local(
+        &mut self,
+        name: &'a Name,
+        written: Option<Shape>,
+        value: Option<Value>,
+    ) -> Outcome<()> {
         let shape = match written {
             Some(shape) => shape,
             None => self.shape_of(value.as_ref().unwrap_or(&Value::Nothing))?,
@@ -142,7 +176,8 @@ impl<'a> Lowering<'a> {
             };
             let first = self.admit(&slot, first)?;
             let (ty, range) = self.held(&slot);
-            let local = Local { register: self.register(ty, range), slot, number: self.code.locals };
+            let local =
+                Local { register: self.register(ty, range), slot, number: self.code.locals };
             self.code.locals += 1;
             self.write_local(&local, first)?;
             self.frame_mut().bindings.push((&name.text, Meaning::Local(local)));
@@ -150,7 +185,12 @@ impl<'a> Lowering<'a> {
         }
         // The actors of a pool are each at their own point of a script.
         let slot = self.code.script.map_or(Scalar::integer(0), |actor| actor.typed(Ty::Int));
-        let owner = Owner { key, name: name.text.clone(), span: name.span, copies: slot.range.high as usize + 1 };
+        let owner = Owner {
+            key,
+            name: name.text.clone(),
+            span: name.span,
+            copies: slot.range.high as usize + 1,
+        };
         let store = self.store(&shape, owner)?;
         match value {
             Some(value) => self.assign(&store, slot, value)?,
@@ -160,7 +200,12 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn assignment(&mut self, target: &'a Expr, operator: Option<Arithmetic>, source: &'a Expr) -> Outcome<()> {
+    fn assignment(
+        &mut self,
+        target: &'a Expr,
+        operator: Option<Arithmetic>,
+        source: &'a Expr,
+    ) -> Outcome<()> {
         let local = self.local_named(target);
         let place = match &local {
             Some(_) => Value::Nothing,
@@ -168,10 +213,13 @@ impl<'a> Lowering<'a> {
         };
         let slot = local.as_ref().map(|local| &local.slot).or(slot_of(&place)).cloned();
         let goal = slot.as_ref().and_then(|slot| self.goal(slot));
-        let like = slot.as_ref().and_then(|slot| self.symbol_like(source, &Scalar::constant(self.held(slot).0, 0).into()));
+        let like = slot.as_ref().and_then(|slot| {
+            self.symbol_like(source, &Scalar::constant(self.held(slot).0, 0).into())
+        });
         let mut value = match like {
             Some(symbol) => symbol,
-            None => self.value_for(source, goal.filter(|goal| operator.is_none() || goal.ty == Ty::Long))?,
+            None => self
+                .value_for(source, goal.filter(|goal| operator.is_none() || goal.ty == Ty::Long))?,
         };
         if let Some(operator) = operator {
             let old = match &local {
@@ -187,7 +235,9 @@ impl<'a> Lowering<'a> {
             self.counting = Some(slot.key);
         }
         let outcome = match (&local, &place) {
-            (Some(local), _) => self.scalar(value).and_then(|scalar| self.write_local(local, scalar)),
+            (Some(local), _) => {
+                self.scalar(value).and_then(|scalar| self.write_local(local, scalar))
+            }
             (_, Value::Place(store, index)) => self.assign(store, *index, value),
             _ => Ok(()),
         };
@@ -200,8 +250,12 @@ impl<'a> Lowering<'a> {
             && self.find(name)?.is_none()
         {
             self.unknown(name);
-            if let Some(error) = self.diagnostics.0.last_mut().filter(|error| error.span == target.span) {
-                error.hint.get_or_insert(format!("a new variable is declared with `var {name} = ...`"));
+            if let Some(error) =
+                self.diagnostics.0.last_mut().filter(|error| error.span == target.span)
+            {
+                error
+                    .hint
+                    .get_or_insert(format!("a new variable is declared with `var {name} = ...`"));
             }
             return Err(Failed);
         }
@@ -215,7 +269,12 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn branches(&mut self, arms: &'a [(Expr, Block)], otherwise: &'a Block, last: bool) -> Outcome<()> {
+    fn branches(
+        &mut self,
+        arms: &'a [(Expr, Block)],
+        otherwise: &'a Block,
+        last: bool,
+    ) -> Outcome<()> {
         let end = self.code.label();
         for (test, body) in arms {
             let (yes, no) = (self.code.label(), self.code.label());
@@ -238,7 +297,12 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn cases(&mut self, subject: &'a Expr, arms: &'a [(Vec<Sequence>, Block)], last: bool) -> Outcome<()> {
+    fn cases(
+        &mut self,
+        subject: &'a Expr,
+        arms: &'a [(Vec<Sequence>, Block)],
+        last: bool,
+    ) -> Outcome<()> {
         let reads = self.reads;
         let subject = self.used_as(subject, Use::Checked)?;
         let end = self.code.label();
@@ -248,13 +312,30 @@ impl<'a> Lowering<'a> {
                 let no = self.code.label();
                 match pattern {
                     Sequence::Of(expr) => {
-                        let wanted = self.symbol_like(expr, &subject).map_or_else(|| self.value(expr), Ok)?;
-                        let compare = |this: &mut Self| this.compare_values(Comparison::Equal, subject.clone(), wanted, [yes, no], reads);
+                        let wanted = self
+                            .symbol_like(expr, &subject)
+                            .map_or_else(|| self.value(expr), Ok)?;
+                        let compare = |this: &mut Self| {
+                            this.compare_values(
+                                Comparison::Equal,
+                                subject.clone(),
+                                wanted,
+                                [yes, no],
+                                reads,
+                            )
+                        };
                         self.within_expression(expr.span, compare)?;
                     }
                     Sequence::Range { first, last, inclusive, .. } => {
-                        let (first, last, second) = (self.value(first)?, self.value(last)?, self.code.label());
-                        self.compare_values(Comparison::AtLeast, subject.clone(), first, [second, no], reads)?;
+                        let (first, last, second) =
+                            (self.value(first)?, self.value(last)?, self.code.label());
+                        self.compare_values(
+                            Comparison::AtLeast,
+                            subject.clone(),
+                            first,
+                            [second, no],
+                            reads,
+                        )?;
                         self.code.enter(second);
                         let under = if *inclusive { Comparison::AtMost } else { Comparison::Less };
                         self.compare_values(under, subject.clone(), last, [yes, no], reads)?;
@@ -280,14 +361,22 @@ impl<'a> Lowering<'a> {
 impl Shape {
     pub fn goal(&self) -> Option<super::number::Goal> {
         let &Self::Scalar(Declared::Exactly(ty, limits), _) = self else { return None };
-        Some(super::number::Goal { ty, limits: if ty.is_number() { limits } else { Range::INT }, wraps: false })
+        Some(super::number::Goal {
+            ty,
+            limits: if ty.is_number() { limits } else { Range::INT },
+            wraps: false,
+        })
     }
 }
 
 /// The operator of `n = n + 1` and its like.
 fn stepped(target: &Expr, source: &Expr) -> Option<Arithmetic> {
     match &source.kind {
-        ExprKind::Binary(BinaryOp::Arithmetic(operator), left, _) if left.as_name().is_some_and(|name| target.as_name() == Some(name)) => Some(*operator),
+        ExprKind::Binary(BinaryOp::Arithmetic(operator), left, _)
+            if left.as_name().is_some_and(|name| target.as_name() == Some(name)) =>
+        {
+            Some(*operator)
+        }
         _ => None,
     }
 }

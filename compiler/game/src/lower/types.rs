@@ -61,8 +61,14 @@ pub struct Owner {
 impl<'a> Lowering<'a> {
     /// The scalar type that the language itself calls `name`.
     pub fn built_in_type(&self, name: &str) -> Option<(Ty, Range)> {
-        let number = NUMBERS.iter().find(|found| found.0 == name).map(|&(_, ty, limits)| (ty, limits));
-        number.or_else(|| FAMILIES.iter().find(|found| found.0 == name).map(|&(_, family)| self.family_type(family)))
+        let number =
+            NUMBERS.iter().find(|found| found.0 == name).map(|&(_, ty, limits)| (ty, limits));
+        number.or_else(|| {
+            FAMILIES
+                .iter()
+                .find(|found| found.0 == name)
+                .map(|&(_, family)| self.family_type(family))
+        })
     }
 
     pub fn family_type(&self, family: Family) -> (Ty, Range) {
@@ -76,9 +82,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn written_shape(&mut self, written: &'a TypeExpr) -> Outcome<Shape> {
-        let mut shape = self.within_expression(written.name.span, |this| this.named_shape(&written.name.text))?;
+        let mut shape =
+            self.within_expression(written.name.span, |this| this.named_shape(&written.name.text))?;
         for length in written.lengths.iter().rev() {
-            shape = Shape::Array(self.count(length, MOST_ELEMENTS, "an array's length")?, shape.into());
+            shape =
+                Shape::Array(self.count(length, MOST_ELEMENTS, "an array's length")?, shape.into());
         }
         Ok(shape)
     }
@@ -87,7 +95,9 @@ impl<'a> Lowering<'a> {
     pub fn count(&mut self, expr: &'a Expr, most: usize, what: &str) -> Outcome<usize> {
         let value = self.fold_here(expr)?;
         self.within_expression(expr.span, |this| {
-            let count = usize::try_from(this.constant(&value)?).ok().filter(|count| (1..=most).contains(count));
+            let count = usize::try_from(this.constant(&value)?)
+                .ok()
+                .filter(|count| (1..=most).contains(count));
             count.ok_or_else(|| this.fail(format!("{what} must be from 1 to {most}"), ""))
         })
     }
@@ -96,17 +106,24 @@ impl<'a> Lowering<'a> {
         let exactly = |(ty, limits)| Ok(Shape::Scalar(Declared::Exactly(ty, limits), None));
         match (name, self.built_in_type(name)) {
             (_, Some(found)) => return exactly(found),
-            ("speed", _) if self.frame().home.library => return Ok(Shape::Scalar(Declared::Speed, None)),
-            ("position", _) if self.frame().home.library => return Ok(Shape::Scalar(Declared::Position, None)),
+            ("speed", _) if self.frame().home.library => {
+                return Ok(Shape::Scalar(Declared::Speed, None));
+            }
+            ("position", _) if self.frame().home.library => {
+                return Ok(Shape::Scalar(Declared::Position, None));
+            }
             _ => {}
         }
         let declared = self.declaration(name).or_else(|| self.program.library.get(name).copied());
         match declared.map(|declaration| declaration.entity) {
             Some(Entity::Enum(id)) => exactly(self.family_type(Family::Enum(id))),
-            Some(Entity::Kind(kind)) => exactly((Ty::Actor(kind), Range::new(0, self.pool_size(kind)? as i64))),
+            Some(Entity::Kind(kind)) => {
+                exactly((Ty::Actor(kind), Range::new(0, self.pool_size(kind)? as i64)))
+            }
             Some(Entity::Record(id)) => self.record_shape(id),
             _ => {
-                let built_in = NUMBERS.iter().map(|found| found.0).chain(FAMILIES.iter().map(|found| found.0));
+                let built_in =
+                    NUMBERS.iter().map(|found| found.0).chain(FAMILIES.iter().map(|found| found.0));
                 let hint = suggestion(name, built_in.chain(self.program.names.keys().copied()));
                 Err(self.fail(format!("there is no type called `{name}`"), &hint))
             }
@@ -124,7 +141,9 @@ impl<'a> Lowering<'a> {
             for field in record.fields {
                 let shape = match (&field.ty, &field.default) {
                     (Some(written), _) => this.written_shape(written)?,
-                    (None, Some(first)) => this.value(first).and_then(|first| this.shape_of(&first))?,
+                    (None, Some(first)) => {
+                        this.value(first).and_then(|first| this.shape_of(&first))?
+                    }
                     (None, None) => Shape::Scalar(Declared::Any, None),
                 };
                 fields.push((field.name.text.as_str().into(), shape));
@@ -134,7 +153,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn shape_of(&mut self, value: &Value) -> Outcome<Shape> {
-        if let Some((id, members)) = self.members(value)?.filter(|_| value.member("parts").is_none()) {
+        if let Some((id, members)) =
+            self.members(value)?.filter(|_| value.member("parts").is_none())
+        {
             let written = match id.map(|id| self.record_shape(id)).transpose()? {
                 Some(Shape::Record(_, fields)) => fields,
                 _ => Vec::new(),
@@ -177,15 +198,23 @@ impl<'a> Lowering<'a> {
             }
             Shape::Array(length, _) if owner.copies * length > MOST_ELEMENTS => {
                 let message = format!("`{}` has more than {MOST_ELEMENTS} elements", owner.name);
-                return Err(self.fail(message, "an MSX has about 14,000 bytes for variables; a `const` lies in ROM"));
+                return Err(self.fail(
+                    message,
+                    "an MSX has about 14,000 bytes for variables; a `const` lies in ROM",
+                ));
             }
-            Shape::Array(length, element) => {
-                Store::Array(*length, self.store(element, Owner { copies: owner.copies * length, ..owner })?)
-            }
+            Shape::Array(length, element) => Store::Array(
+                *length,
+                self.store(element, Owner { copies: owner.copies * length, ..owner })?,
+            ),
             Shape::Record(id, fields) => {
                 let mut stores = Vec::new();
                 for (name, shape) in fields {
-                    let part = Owner { key: owner.key.with(name), name: format!("{}.{name}", owner.name), ..owner };
+                    let part = Owner {
+                        key: owner.key.with(name),
+                        name: format!("{}.{name}", owner.name),
+                        ..owner
+                    };
                     stores.push((name.clone(), self.store(shape, part)?));
                 }
                 Store::Record(*id, stores)
@@ -196,7 +225,9 @@ impl<'a> Lowering<'a> {
     /// `byte(...)` and the like, if `name` is a scalar type that nothing hides.
     pub fn conversion(&mut self, name: &str) -> Outcome<Option<(Ty, Range)>> {
         Ok(match self.built_in_type(name) {
-            Some(_) if matches!(self.find(name)?, Some(Meaning::Entity(Entity::Function(_)))) => None,
+            Some(_) if matches!(self.find(name)?, Some(Meaning::Entity(Entity::Function(_)))) => {
+                None
+            }
             Some(found) => Some(found),
             None => match self.declaration(name).map(|declaration| declaration.entity) {
                 Some(Entity::Enum(id)) => Some(self.family_type(Family::Enum(id))),

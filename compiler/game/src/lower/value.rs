@@ -63,7 +63,8 @@ impl Range {
     }
 
     pub fn meet(self, other: Self) -> Option<Self> {
-        Some(Self::new(self.low.max(other.low), self.high.min(other.high))).filter(|r| r.low <= r.high)
+        Some(Self::new(self.low.max(other.low), self.high.min(other.high)))
+            .filter(|r| r.low <= r.high)
     }
 
     pub fn constant(self) -> Option<i64> {
@@ -130,7 +131,9 @@ impl Ty {
     /// The type that holds values of both.
     pub fn common(self, other: Self) -> Option<Self> {
         if self.is_number() && other.is_number() {
-            [Self::Fixed, Self::Long, Self::Word, Self::Int].into_iter().find(|&ty| self == ty || other == ty)
+            [Self::Fixed, Self::Long, Self::Word, Self::Int]
+                .into_iter()
+                .find(|&ty| self == ty || other == ty)
         } else {
             (self == other).then_some(self)
         }
@@ -154,7 +157,10 @@ impl Scalar {
     }
 
     pub fn integer(number: i64) -> Self {
-        Self::constant(if Range::only(number).within(Range::INT) { Ty::Int } else { Ty::Long }, number)
+        Self::constant(
+            if Range::only(number).within(Range::INT) { Ty::Int } else { Ty::Long },
+            number,
+        )
     }
 
     pub fn truth(holds: bool) -> Self {
@@ -297,9 +303,12 @@ impl Value {
             Self::Scalar(scalar) => change(*scalar).into(),
             Self::Place(store, index) => Self::Place(store.clone(), change(*index)),
             Self::Pick(list, index) => Self::Pick(list.clone(), change(*index)),
-            Self::List(elements) if !self.is_constant() => elements.iter().map(|element| element.map_scalars(change)).collect(),
+            Self::List(elements) if !self.is_constant() => {
+                elements.iter().map(|element| element.map_scalars(change)).collect()
+            }
             Self::Record(id, members) => {
-                let members = members.iter().map(|(name, value)| (name.clone(), value.map_scalars(change)));
+                let members =
+                    members.iter().map(|(name, value)| (name.clone(), value.map_scalars(change)));
                 Self::Record(*id, Rc::new(members.collect()))
             }
             _ => self.clone(),

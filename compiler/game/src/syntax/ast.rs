@@ -59,7 +59,11 @@ pub enum ExprKind {
 pub enum TextPart {
     Plain(String),
     /// `{value:05}`
-    Hole { value: Expr, width: u8, zeros: bool },
+    Hole {
+        value: Expr,
+        width: u8,
+        zeros: bool,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -10,7 +10,11 @@ use super::ast::{
 use super::expressions::literal;
 use super::{Parse, Token, any_word, braced, commas, keyword, name, opening, span, symbol};
 
-pub fn declaration<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Parse<'s, ItemKind> {
+pub fn declaration<'s>(
+    file: FileId,
+    expr: Parse<'s, Expr>,
+    block: Parse<'s, Block>,
+) -> Parse<'s, ItemKind> {
     let named = |word| keyword(word).ignore_then(name(file)).boxed();
     let text = just(Token::Quote).rewind().ignore_then(expr.clone()).boxed();
     let pool = expr.clone().delimited_by(opening("["), symbol("]")).or_not();
@@ -36,17 +40,25 @@ pub fn declaration<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Blo
 
 fn type_expr<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, TypeExpr> {
     let lengths = expr.delimited_by(opening("["), symbol("]")).repeated().collect();
-    name(file).labelled("a type").then(lengths).map(|(name, lengths)| TypeExpr { name, lengths }).boxed()
+    name(file)
+        .labelled("a type")
+        .then(lengths)
+        .map(|(name, lengths)| TypeExpr { name, lengths })
+        .boxed()
 }
 
 /// `: type = value`, each part optional.
-fn typed_value<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, (Option<TypeExpr>, Option<Expr>)> {
+fn typed_value<'s>(
+    file: FileId,
+    expr: Parse<'s, Expr>,
+) -> Parse<'s, (Option<TypeExpr>, Option<Expr>)> {
     let ty = symbol(":").ignore_then(type_expr(file, expr.clone())).or_not();
     ty.then(symbol("=").ignore_then(expr).or_not()).boxed()
 }
 
 fn variable<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
-    let lasting = select! { Token::Word("keep") => Binder::Keep, Token::Word("static") => Binder::Static };
+    let lasting =
+        select! { Token::Word("keep") => Binder::Keep, Token::Word("static") => Binder::Static };
     let binder = lasting.then_ignore(keyword("var")).or(select! {
         Token::Word("const") => Binder::Const,
         Token::Word("let") => Binder::Let,
@@ -56,7 +68,9 @@ fn variable<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
     binder
         .then(name(file))
         .then(typed_value(file, expr))
-        .map(|((binder, name), (ty, value))| ItemKind::Variable(Variable { binder, name, ty, value }))
+        .map(|((binder, name), (ty, value))| {
+            ItemKind::Variable(Variable { binder, name, ty, value })
+        })
         .boxed()
 }
 
@@ -70,10 +84,15 @@ fn parameter<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Parameter> {
 }
 
 fn row<'s>(file: FileId) -> Parse<'s, Name> {
-    select! { Token::Row(text) = e => Name { text: text.into(), span: span(file, e.span()) } }.boxed()
+    select! { Token::Row(text) = e => Name { text: text.into(), span: span(file, e.span()) } }
+        .boxed()
 }
 
-fn function<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Parse<'s, ItemKind> {
+fn function<'s>(
+    file: FileId,
+    expr: Parse<'s, Expr>,
+    block: Parse<'s, Block>,
+) -> Parse<'s, ItemKind> {
     let parameters = commas(parameter(file, expr.clone())).delimited_by(opening("("), symbol(")"));
     let head = keyword("fn")
         .ignore_then(name(file))
@@ -106,7 +125,8 @@ fn rule<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Par
         .map(|((((lasting, subject), verb), object), alias)| {
             Trigger::Meeting(Meeting { subject, verb, object, alias, lasting })
         });
-    let spawned = keyword("spawned").to(None).or(name(file).then_ignore(keyword("spawned")).map(Some));
+    let spawned =
+        keyword("spawned").to(None).or(name(file).then_ignore(keyword("spawned")).map(Some));
     let when = spawned.map(Trigger::Spawned).or(expr.clone().map(Trigger::Condition));
     let ticks = expr.then_ignore(keyword("ticks").or_not()).boxed();
     let every = keyword("tick").to(None).or(ticks.clone().map(Some));
@@ -125,12 +145,17 @@ fn rule<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Par
 fn asset<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Parse<'s, ItemKind> {
     let literal = literal(file, expr);
     let is = select! { Token::Word("is") = e => Expr { kind: super::ast::ExprKind::Name("is".into()), span: span(file, e.span()) } };
-    let options = literal.clone().or(is).then_ignore(symbol(",").or_not()).repeated().collect().boxed();
+    let options =
+        literal.clone().or(is).then_ignore(symbol(",").or_not()).repeated().collect().boxed();
     let character = select! { Token::Character(text) = e => Name { text: text.into(), span: span(file, e.span()) } };
     let entry = character.labelled("a character such as '#'").then(name(file));
     let legend = keyword("legend").ignore_then(commas(entry.boxed())).map(ItemKind::Legend).boxed();
     let line = legend.clone().or(row(file).map(ItemKind::Row));
-    let line = line.map_with(move |kind, extra| Item { kind, span: span(file, extra.span()), public: false });
+    let line = line.map_with(move |kind, extra| Item {
+        kind,
+        span: span(file, extra.span()),
+        public: false,
+    });
     let kind = select! {
         Token::Word("tile") => ArtKind::Tile,
         Token::Word("sprite") => ArtKind::Sprite,
@@ -142,15 +167,22 @@ fn asset<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Pa
     let art = art.map(|(((kind, name), options), body)| {
         ItemKind::Art(Art { kind, name, options, body: body.unwrap_or_default() })
     });
-    let picture = keyword("picture").ignore_then(name(file)).then(options.clone()).then(block.or_not());
-    let picture = picture.map(|((name, options), body)| ItemKind::Picture(name, options, body.unwrap_or_default()));
+    let picture =
+        keyword("picture").ignore_then(name(file)).then(options.clone()).then(block.or_not());
+    let picture = picture
+        .map(|((name, options), body)| ItemKind::Picture(name, options, body.unwrap_or_default()));
     let voice = literal.separated_by(symbol("+")).at_least(1).collect();
     let sound = select! { Token::Word("music") => true, Token::Word("sound") => false }
         .then(name(file))
         .then(options)
         .then(braced(voice.boxed()).or_not())
         .map(|(((music, name), options), voices)| {
-            ItemKind::Sound(SoundDeclaration { music, name, options, voices: voices.unwrap_or_default() })
+            ItemKind::Sound(SoundDeclaration {
+                music,
+                name,
+                options,
+                voices: voices.unwrap_or_default(),
+            })
         });
     choice((art.boxed(), picture.boxed(), sound.boxed(), legend)).boxed()
 }

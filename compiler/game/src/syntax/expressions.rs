@@ -65,7 +65,9 @@ fn number(written: &str) -> Result<ExprKind, String> {
         let real = digits.parse::<f64>().ok();
         let scaled = real.map(|real| (real * 256.0).round() as i64);
         if scaled == Some(0) && real != Some(0.0) {
-            return Err(format!("{written} is too small: fractions go in steps of 1/256, about 0.004"));
+            return Err(format!(
+                "{written} is too small: fractions go in steps of 1/256, about 0.004"
+            ));
         }
         (scaled.map(ExprKind::Fraction), scaled)
     } else {
@@ -101,18 +103,23 @@ fn located<'s>(file: FileId, kind: Parse<'s, ExprKind>) -> Parse<'s, Expr> {
 
 /// A number, a text or a name.
 pub fn literal<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Expr> {
-    let number = select! { Token::Number(written) => written }.validate(|written, extra, emitter| {
-        number(written).unwrap_or_else(|message| {
-            emitter.emit(Rich::custom(extra.span(), message));
-            ExprKind::Integer(0)
-        })
-    });
+    let number =
+        select! { Token::Number(written) => written }.validate(|written, extra, emitter| {
+            number(written).unwrap_or_else(|message| {
+                emitter.emit(Rich::custom(extra.span(), message));
+                ExprKind::Integer(0)
+            })
+        });
     let width = select! { Token::Number(width) => width }
         .filter(|width| width.parse::<u8>().is_ok_and(|width| width <= 10))
         .labelled("a width of at most 10 digits");
     let hole = expr.then(symbol(":").ignore_then(width).or_not()).map(|(value, width)| {
         let zeros = width.is_some_and(|width| width.starts_with('0'));
-        TextPart::Hole { value, width: width.and_then(|width| width.parse().ok()).unwrap_or(0), zeros }
+        TextPart::Hole {
+            value,
+            width: width.and_then(|width| width.parse().ok()).unwrap_or(0),
+            zeros,
+        }
     });
     let part = select! { Token::Letters(letters) => TextPart::Plain(unescape(letters)) }
         .or(hole.delimited_by(symbol("{"), symbol("}")));
@@ -123,7 +130,8 @@ pub fn literal<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Expr> {
         number,
         text.map(ExprKind::Text),
         truth.map(ExprKind::Bool),
-        select! { Token::Character(text) => text }.filter_map(|text: &str| text.chars().next().map(ExprKind::Character)),
+        select! { Token::Character(text) => text }
+            .filter_map(|text: &str| text.chars().next().map(ExprKind::Character)),
     ));
     located(file, kind.boxed())
 }
@@ -168,7 +176,10 @@ fn compound<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Expr> {
             ExprKind::Spawn(Spawn { kind, place, fields: fields.unwrap_or_default() }.into())
         });
     let bracketed = expr.delimited_by(opening("("), symbol(")")).map(|inner| inner.kind);
-    located(file, choice((bracketed.boxed(), list.boxed(), choice_of_two.boxed(), spawn.boxed())).boxed())
+    located(
+        file,
+        choice((bracketed.boxed(), list.boxed(), choice_of_two.boxed(), spawn.boxed())).boxed(),
+    )
 }
 
 #[derive(Clone)]

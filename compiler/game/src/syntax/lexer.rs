@@ -74,7 +74,10 @@ fn plain_token<'s>() -> Lexer<'s, Lexeme<'s>> {
     .boxed()
 }
 
-fn mark<'s>(text: &'s str, token: Token<'s>) -> impl Parser<'s, &'s str, Lexeme<'s>, Extra<'s>> + Clone {
+fn mark<'s>(
+    text: &'s str,
+    token: Token<'s>,
+) -> impl Parser<'s, &'s str, Lexeme<'s>, Extra<'s>> + Clone {
     just(text).map_with(move |_, extra| (token, extra.span()))
 }
 
@@ -82,7 +85,9 @@ fn one<'s>(lexeme: Lexeme<'s>) -> Vec<Lexeme<'s>> {
     vec![lexeme]
 }
 
-fn enclosed<'s>(((open, inner), close): ((Lexeme<'s>, Vec<Vec<Lexeme<'s>>>), Lexeme<'s>)) -> Vec<Lexeme<'s>> {
+fn enclosed<'s>(
+    ((open, inner), close): ((Lexeme<'s>, Vec<Vec<Lexeme<'s>>>), Lexeme<'s>),
+) -> Vec<Lexeme<'s>> {
     [open].into_iter().chain(inner.into_iter().flatten()).chain([close]).collect()
 }
 
@@ -160,11 +165,15 @@ fn join(lexemes: Vec<Lexeme>) -> Vec<Lexeme> {
         let last = joined.last().copied();
         match (last.map(|(token, _)| token), token) {
             (Some(Token::Newline | Token::Word("and" | "or")), Token::Newline)
-            | (Some(Token::Symbol("," | "(" | "[" | "+" | "=") | Token::Attached(_)), Token::Newline) => continue,
+            | (
+                Some(Token::Symbol("," | "(" | "[" | "+" | "=") | Token::Attached(_)),
+                Token::Newline,
+            ) => continue,
             (Some(Token::Newline), Token::Symbol(")" | "]")) => drop(joined.pop()),
-            (Some(Token::Word(_) | Token::Symbol(")" | "]")), Token::Symbol(open @ ("(" | "[")))
-                if last.is_some_and(|(_, before)| before.end == span.start) =>
-            {
+            (
+                Some(Token::Word(_) | Token::Symbol(")" | "]")),
+                Token::Symbol(open @ ("(" | "[")),
+            ) if last.is_some_and(|(_, before)| before.end == span.start) => {
                 token = Token::Attached(open);
             }
             _ => {}

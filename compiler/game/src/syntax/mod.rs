@@ -64,18 +64,25 @@ fn check_brackets(file: FileId, lexemes: &[Lexeme]) -> Result<(), Diagnostic> {
                 }
                 Some(other) => return Err(unclosed(other)),
                 None => {
-                    return Err(Diagnostic::error(span(file, at), format!("this `{close}` closes nothing")));
+                    return Err(Diagnostic::error(
+                        span(file, at),
+                        format!("this `{close}` closes nothing"),
+                    ));
                 }
             },
             Token::Newline | Token::Symbol("," | ";") | Token::Word("else") => {
                 depth = open.last().map_or(0, |&(_, _, within)| within);
             }
-            Token::Symbol(_) | Token::Word("and" | "or" | "not" | "is" | "seconds" | "second" | "spawn" | "if") => depth += 1,
+            Token::Symbol(_)
+            | Token::Word("and" | "or" | "not" | "is" | "seconds" | "second" | "spawn" | "if") => {
+                depth += 1
+            }
             _ => {}
         }
         if depth > DEEPEST {
             let message = format!("more than {DEEPEST} brackets and operators enclose this");
-            return Err(Diagnostic::error(span(file, at), message).hint("name a part with `let`, or move it to a function"));
+            return Err(Diagnostic::error(span(file, at), message)
+                .hint("name a part with `let`, or move it to a function"));
         }
     }
     open.pop().map_or(Ok(()), |bracket| Err(unclosed(bracket)))
@@ -135,7 +142,8 @@ fn opening<'s>(bracket: &'static str) -> Parse<'s, ()> {
 }
 
 fn any_word<'s>(file: FileId) -> Parse<'s, Name> {
-    select! { Token::Word(text) = e => Name { text: text.into(), span: span(file, e.span()) } }.boxed()
+    select! { Token::Word(text) = e => Name { text: text.into(), span: span(file, e.span()) } }
+        .boxed()
 }
 
 fn name<'s>(file: FileId) -> Parse<'s, Name> {

@@ -39,10 +39,19 @@ fn rest_of_item<'s>() -> Parse<'s, ()> {
     let nested = recursive(|nested| {
         none_of(braces).ignored().or(nested).repeated().delimited_by(symbol("{"), symbol("}"))
     });
-    none_of([braces[0], braces[1], Token::Newline]).ignored().or(nested).repeated().at_least(1).boxed()
+    none_of([braces[0], braces[1], Token::Newline])
+        .ignored()
+        .or(nested)
+        .repeated()
+        .at_least(1)
+        .boxed()
 }
 
-fn control<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> Parse<'s, ItemKind> {
+fn control<'s>(
+    file: FileId,
+    expr: Parse<'s, Expr>,
+    block: Parse<'s, Block>,
+) -> Parse<'s, ItemKind> {
     let arm = keyword("if").ignore_then(expr.clone()).then(block.clone());
     let otherwise = line_ends().then(keyword("else"));
     let branches = arm
@@ -54,7 +63,8 @@ fn control<'s>(file: FileId, expr: Parse<'s, Expr>, block: Parse<'s, Block>) -> 
     let patterns = sequence(expr.clone()).separated_by(symbol(",")).at_least(1).collect();
     let case = keyword("else").to(Vec::new()).or(patterns).then(block.clone());
     let cases = keyword("match").ignore_then(expr.clone()).then(braced(case.boxed()));
-    let condition = keyword("while").ignore_then(expr.clone()).map(Some).or(keyword("loop").to(None));
+    let condition =
+        keyword("while").ignore_then(expr.clone()).map(Some).or(keyword("loop").to(None));
     let each = keyword("for").ignore_then(name(file)).then_ignore(keyword("in"));
     let each = each.then(sequence(expr.clone())).then(block.clone());
     let repeat = keyword("repeat").ignore_then(expr).then(block.clone());
@@ -72,7 +82,9 @@ fn jump<'s>(expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
     let wait = select! { Token::Word("wait") => false, Token::Word("freeze") => true }
         .then(keyword("until").or_not())
         .then(expr.clone().or_not())
-        .map(|((frozen, until), what)| ItemKind::Wait(Wait { frozen, until: until.is_some(), what }));
+        .map(|((frozen, until), what)| {
+            ItemKind::Wait(Wait { frozen, until: until.is_some(), what })
+        });
     choice((
         keyword("break").to(ItemKind::Break),
         keyword("continue").to(ItemKind::Continue),
@@ -87,7 +99,9 @@ fn jump<'s>(expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
 /// A call without brackets: `print "HI" at 1, 2 in red`. A word that follows a value labels the next.
 fn command<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
     let attached = select! { Token::Attached(_) => () };
-    let labelled = any_word(file).then(expr.clone()).map(|(label, value)| Argument { label: Some(label), value });
+    let labelled = any_word(file)
+        .then(expr.clone())
+        .map(|(label, value)| Argument { label: Some(label), value });
     let bare = expr.map(|value| Argument { label: None, value });
     let leading = select! { Token::Word("at" | "in" | "from" | "to") => () }.rewind();
     let first = leading.ignore_then(labelled.clone()).or(bare.clone());
