@@ -109,6 +109,15 @@ impl Picture {
         Some((left, top, right - left + 1, bottom - top + 1))
     }
 
+    /// Its opaque colours, the commonest first.
+    pub fn colours(&self) -> Vec<Colour> {
+        let mut counts = [0usize; 16];
+        self.opaque_pixels().for_each(|(_, _, colour)| counts[usize::from(colour.index())] += 1);
+        let mut used: Vec<u8> = (0..16).filter(|&index| counts[usize::from(index)] > 0).collect();
+        used.sort_by_key(|&index| std::cmp::Reverse(counts[usize::from(index)]));
+        used.into_iter().map(Colour::new).collect()
+    }
+
     pub(crate) fn opaque_pixels(&self) -> impl Iterator<Item = (usize, usize, Colour)> {
         let opaque = self.pixels.iter().enumerate().filter(|(_, c)| **c != Colour::TRANSPARENT);
         opaque.map(|(at, &colour)| (at % self.width, at / self.width, colour))

@@ -30,9 +30,33 @@ variable sound_slow 1
 variable sound_phase 1
 
 hook frame when sound_voices order 50
+    if sound_can_wait
+        ld a,(sound_waiting)
+        add a,a
+        ld (sound_waiting),a
+        jr nz,.later
+    endif
         ld a,(sound_playing)
         or a
         call nz,sound_frame
+.later:
+
+; A game sets this to 1 to have the time between two frames for the screen. Each frame doubles it.
+variable sound_waiting 1
+
+; Plays the frames that had to wait.
+routine sound_catch_up clobbers(af) novideo
+        di
+.frame: ld a,(sound_waiting)
+        srl a
+        ld (sound_waiting),a
+        jr z,.done
+        ld a,(sound_playing)
+        or a
+        call nz,sound_frame
+        jr .frame
+.done:  ei
+        ret
 
 ; Once in six frames at 60 Hz the slow voices miss a tick; once in five at 50 Hz the others gain one.
 routine sound_frame clobbers(af) novideo

@@ -150,7 +150,7 @@ impl<'a> Lowering<'a> {
             });
             given.push((name.text.as_str().into(), like.map_or_else(|| self.value(expr), Ok)?));
         }
-        self.world_spawns(kind);
+        self.note_spawn(kind);
         if self.context() == Role::Scene {
             self.facts.raise("a scene sets the stage");
         }

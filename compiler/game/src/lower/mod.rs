@@ -26,12 +26,13 @@ mod tables;
 mod types;
 pub mod value;
 mod variables;
+mod world;
 
 use msxc_ir::{FunctionId, GlobalId, Module, Routines};
 use msxc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
-use crate::program::{Home, Program, Role, SceneId};
+use crate::program::{Home, Program, Role};
 use crate::syntax::ast::Item;
 use crate::world::World;
 use facts::{Facts, Key};
@@ -71,6 +72,8 @@ pub struct Lowering<'a> {
     folding: bool,
     folded: FxHashMap<Key, Vec<Scalar>>,
     ram_is_clear: bool,
+    /// The picture whose body is being run.
+    canvas: Option<msxc_assets::Picture>,
     /// The variable that the current assignment works out from itself.
     counting: Option<Key>,
     reads: u32,
@@ -133,6 +136,7 @@ impl<'a> Lowering<'a> {
             folding: false,
             folded: FxHashMap::default(),
             ram_is_clear: false,
+            canvas: None,
             counting: None,
             reads: 0,
             reads_before_statement: 0,
@@ -162,11 +166,6 @@ impl<'a> Lowering<'a> {
     /// The game's line that is being compiled, or else the library's.
     pub fn place(&self) -> Span {
         self.place_within(&self.frames)
-    }
-
-    /// The scene in which the game's line that is being compiled is written.
-    pub fn scene_here(&self) -> Option<SceneId> {
-        self.frames.iter().rev().find(|frame| !frame.home.library)?.home.scene
     }
 
     fn place_within(&self, frames: &[Frame]) -> Span {

@@ -204,7 +204,7 @@ impl<'a> Lowering<'a> {
                 let names: Vec<_> = declared
                     .chain(bound)
                     .chain(symbols)
-                    .chain(self.world.names().into_iter().map(Into::into))
+                    .chain(self.world.names().map(Into::into))
                     .collect();
                 suggestion(name, names.iter().map(String::as_str))
             }

@@ -1,0 +1,207 @@
+; A game's name table. Rows are put together in RAM during a tick, and sent between two frames.
+
+name_table equ 1800h
+
+variable screen_names 768 align 32
+; What lies over the map; 0 where nothing does.
+variable screen_text 768 align 32
+; Not zero for each row that is waiting to be sent.
+variable screen_changed 24
+; The pattern for each number of a map that scrolls by pixels.
+variable screen_slide 256 align 256
+
+; Gives the start of row a in the 768 bytes at de.
+routine row_address in(a, de) out(de) clobbers(af) novideo
+        push hl
+        add a,a
+        add a,a
+        add a,a
+        ld l,a
+        ld h,0
+        add hl,hl
+        add hl,hl
+        add hl,de
+        ex de,hl
+        pop hl
+        ret
+
+routine row_clear in(a) clobbers(af, bc, de, hl) novideo
+        ld de,screen_names
+        call row_address
+        ld h,d
+        ld l,e
+        ld (hl),0
+        inc e
+        jr .rest
+; Fills row a from hl.
+entry row_copy in(a, hl) clobbers(af, bc, de, hl) novideo
+        ld de,screen_names
+        call row_address
+        ldi
+.rest:
+    rept 31
+        ldi
+    endm
+        ret
+
+; Replaces the b numbers at hl by their patterns.
+routine row_slide in(hl, b) clobbers(af, b, de, hl) novideo
+        ld d,high screen_slide
+.cell:  ld e,(hl)
+        ld a,(de)
+        ld (hl),a
+        inc l
+        djnz .cell
+        ret
+
+; Lays the text over row a, and gives 0 if that row has none.
+routine row_letter in(a) out(c) clobbers(af, b, de, hl) novideo
+        ld b,a
+        ld de,screen_names
+        call row_address
+        ex de,hl
+        ld a,b
+        ld de,screen_text
+        call row_address
+        ld bc,8 << 8
+.four:
+    rept 4
+        ld a,(de)
+        or a
+        jr z,.clear
+        ld (hl),a
+        ld c,a
+.clear: inc e
+        inc l
+    endm
+        djnz .four
+        ret
+
+; Sends those of the b rows from row a on that have changed. The first c of them go at 18 cycles a
+; byte, and take up to 720 cycles each of the time between two frames.
+routine rows_send in(a, b, c) clobbers(af, bc, de, hl)
+        ld ixl,c
+        ld ixh,b
+        ld hl,screen_changed
+        ld e,a
+        ld d,0
+        add hl,de
+        ld de,screen_names
+        call row_address
+        ex de,hl
+.row:   ld a,(de)
+        or a
+        jr nz,.send
+        ld bc,32
+        add hl,bc
+.next:  inc de
+        dec ixh
+        jr nz,.row
+        ret
+.send:  xor a
+        ld (de),a
+        ld a,l
+        sub low screen_names
+        di
+        out (vdp_control),a
+        ld a,h
+        sbc a,high screen_names
+        add a,high name_table + 40h
+        ei
+        out (vdp_control),a
+        ld bc,32 << 8 | vdp_data
+        dec ixl
+        jp m,.slowly
+        call row_send_fast
+        jr .next
+.slowly:
+        outi
+        jp nz,.slowly
+        jr .next
+
+routine row_send_fast in(hl, c) out(hl) clobbers(f, b)
+    rept 32
+        outi
+    endm
+        ret
+
+; Sends a rows of a map straight to the current address, from hl on and skipping de cells after
+; each. 604 cycles a row, which all 24 have time for between two frames.
+routine view_send in(a, hl, de) clobbers(af, bc, hl)
+        ld c,vdp_data
+.row:
+    rept 32
+        outi
+    endm
+        add hl,de
+        dec a
+        jp nz,.row
+        ret
+
+; The same for a map that scrolls by pixels. Safe at any time, and quicker than the beam.
+routine view_send_slid in(a, hl, de) clobbers(af, bc, de, hl)
+        ld c,a
+.row:   push de
+        ld d,high screen_slide
+        ld b,4
+.eight:
+    rept 8
+        ld e,(hl)
+        ld a,(de)
+        out (vdp_data),a
+        inc hl
+    endm
+        djnz .eight
+        pop de
+        add hl,de
+        dec c
+        jr nz,.row
+        ret
+
+; Looks for colour a in b lines of a cell, from the one whose pattern is at hl in VRAM, among the
+; pixels that are set in c. Gives 0 if it is not there.
+routine cell_has_colour in(hl, a, b, c) out(a) clobbers(f, b, de, hl)
+        ld d,a
+        add a,a
+        add a,a
+        add a,a
+        add a,a
+        or d
+        ld d,a
+.seek:  set 5,h                 ; from the pattern to its colours
+        call vram_seek_read
+        res 5,h
+.line:  in a,(vdp_data)
+        xor d
+        ld e,a
+        cp 10h
+        jr c,.some
+        and 0Fh
+        jr z,.some
+        inc l
+        djnz .line
+        xor a
+        ret
+.some:  call vram_seek_read
+        in a,(vdp_data)
+        ld ixl,a
+        ld a,e
+        or a
+        ld a,c
+        ret z                   ; both of the line's colours are the one
+        ld a,e
+        cp 10h
+        ld a,ixl
+        jr c,.test
+        cpl
+.test:  and c
+        ret nz
+        inc l
+        djnz .seek
+        ret
+
+; The status that the video chip gave at the last interrupt.
+variable vdp_status 1
+
+hook frame when vdp_status order 0
+        ld (vdp_status),a
