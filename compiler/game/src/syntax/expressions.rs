@@ -164,7 +164,7 @@ fn compound<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, Expr> {
     let choice_of_two = keyword("if")
         .ignore_then(expr.clone())
         .then(arm.clone())
-        .then(keyword("else").ignore_then(arm))
+        .then(keyword("else").ignore_then(arm.or(keyword("if").rewind().ignore_then(expr.clone()))))
         .map(|((condition, yes), no)| ExprKind::Choice([condition, yes, no].into()));
     let place = keyword("at").ignore_then(expr.clone()).then_ignore(symbol(",")).then(expr.clone());
     let field = name(file).then_ignore(symbol(":")).then(expr.clone()).boxed();

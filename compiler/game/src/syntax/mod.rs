@@ -70,11 +70,11 @@ fn check_brackets(file: FileId, lexemes: &[Lexeme]) -> Result<(), Diagnostic> {
                     ));
                 }
             },
-            Token::Newline | Token::Symbol("," | ";") | Token::Word("else") => {
+            Token::Newline | Token::Symbol("," | ";") => {
                 depth = open.last().map_or(0, |&(_, _, within)| within);
             }
             Token::Symbol(_)
-            | Token::Word("and" | "or" | "not" | "is" | "seconds" | "second" | "spawn" | "if") => {
+            | Token::Word("and" | "or" | "not" | "is" | "seconds" | "second" | "spawn" | "else") => {
                 depth += 1
             }
             _ => {}
