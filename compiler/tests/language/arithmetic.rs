@@ -6,8 +6,13 @@ use fastrand::Rng;
 
 use crate::{for_each_seed, passes};
 
-const TYPES: [(&str, i64, i64); 5] =
-    [("byte", 0, 255), ("sbyte", -128, 127), ("word", 0, 65535), ("int", -32768, 32767), ("long", -1 << 31, (1 << 31) - 1)];
+const TYPES: [(&str, i64, i64); 5] = [
+    ("byte", 0, 255),
+    ("sbyte", -128, 127),
+    ("word", 0, 65535),
+    ("int", -32768, 32767),
+    ("long", -1 << 31, (1 << 31) - 1),
+];
 const VARIABLES: usize = 6;
 
 #[derive(Clone)]
@@ -30,7 +35,9 @@ impl Expr {
         let choice = if depth == 0 { random.u8(0..5) } else { random.u8(0..16) };
         let mut inner = || Self::random(random, depth.saturating_sub(1));
         match choice {
-            0 => Self::Number([1, 3, 8, 100, 255, 256, 1000, 40000, -1, -7, -300][random.usize(0..11)]),
+            0 => Self::Number(
+                [1, 3, 8, 100, 255, 256, 1000, 40000, -1, -7, -300][random.usize(0..11)],
+            ),
             1..=3 => Self::Variable(random.usize(0..VARIABLES)),
             4 => Self::Counter,
             5..=6 => {
@@ -47,7 +54,11 @@ impl Expr {
             }
             _ => {
                 let parts = [inner(), inner()];
-                Self::Binary(["+", "-", "*", "/", "%", "&", "|", "^", "min", "max", "quotient"][random.usize(0..11)], parts.into())
+                Self::Binary(
+                    ["+", "-", "*", "/", "%", "&", "|", "^", "min", "max", "quotient"]
+                        [random.usize(0..11)],
+                    parts.into(),
+                )
             }
         }
     }
@@ -58,8 +69,12 @@ impl Expr {
             Self::Number(number) => format!("({number})"),
             Self::Variable(number) => format!("v{number}"),
             Self::Counter => "n".into(),
-            Self::Binary(name @ ("min" | "max" | "quotient"), parts) => format!("{name}(long({}), {})", parts[0].written(), parts[1].written()),
-            Self::Binary(operator, parts) => format!("(long({}) {operator} {})", parts[0].written(), parts[1].written()),
+            Self::Binary(name @ ("min" | "max" | "quotient"), parts) => {
+                format!("{name}(long({}), {})", parts[0].written(), parts[1].written())
+            }
+            Self::Binary(operator, parts) => {
+                format!("(long({}) {operator} {})", parts[0].written(), parts[1].written())
+            }
             Self::Choice(test, parts) => {
                 let [a, b, yes, no] = parts.clone().map(|part| part.written());
                 format!("(if {a} {test} {b} {{ {yes} }} else {{ {no} }})")
@@ -74,11 +89,19 @@ impl Expr {
             Self::Number(number) => *number,
             Self::Variable(number) => state.variables[*number],
             Self::Counter => state.counter,
-            Self::Binary(operator, parts) => apply(operator, parts[0].value(state)?, parts[1].value(state)?)?,
+            Self::Binary(operator, parts) => {
+                apply(operator, parts[0].value(state)?, parts[1].value(state)?)?
+            }
             Self::Choice(test, parts) => {
                 let [a, b, yes, no] = parts.clone().map(|part| part.value(state));
                 let order = a?.cmp(&b?);
-                let holds = test.contains('<') && order.is_lt() || test.contains('>') && order.is_gt() || if *test == "!=" { order.is_ne() } else { test.contains('=') && order.is_eq() };
+                let holds = test.contains('<') && order.is_lt()
+                    || test.contains('>') && order.is_gt()
+                    || if *test == "!=" {
+                        order.is_ne()
+                    } else {
+                        test.contains('=') && order.is_eq()
+                    };
                 [no?, yes?][usize::from(holds)]
             }
             Self::Converted(ty, part) => {
@@ -133,7 +156,8 @@ fn random_programs_give_exact_results() {
                 statements.pop();
             }
         }
-        let (mut globals, mut body, mut test) = (String::new(), String::new(), "allow dropped frames\nwait until done\n".to_owned());
+        let (mut globals, mut body, mut test) =
+            (String::new(), String::new(), "allow dropped frames\nwait until done\n".to_owned());
         for (number, value) in first.iter().enumerate() {
             let place = if random.bool() { &mut globals } else { &mut body };
             writeln!(place, "var v{number} = {value} + 255 - port_in(45)").unwrap();
@@ -148,6 +172,11 @@ fn random_programs_give_exact_results() {
             writeln!(body, "result{number} = v{number}").unwrap();
             writeln!(test, "expect result{number} == {value}").unwrap();
         }
-        passes(&format!("{globals}var done = false\nfn work {{\n{body}}}\nscene start {{ work(); done = true }}"), &test);
+        passes(
+            &format!(
+                "{globals}var done = false\nfn work {{\n{body}}}\nscene start {{ work(); done = true }}"
+            ),
+            &test,
+        );
     });
 }

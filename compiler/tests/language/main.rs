@@ -20,11 +20,14 @@ use msxc_workbench::{Program, Session, script};
 fn report(game: &str, test: &str, options: &Options) -> String {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let files = BTreeMap::new();
-    let input = Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files: &files };
+    let input =
+        Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files: &files };
     if let Some(build) = msxc::compile(&input, options, &mut sources, &mut diagnostics) {
         let program = Program::compiled(build.cartridge, build.debug);
         let script = script::parse("a.test", test.as_bytes(), &mut sources, &mut diagnostics);
-        for (script, test) in script.iter().flat_map(|script| script.tests.iter().map(move |test| (script, test))) {
+        for (script, test) in
+            script.iter().flat_map(|script| script.tests.iter().map(move |test| (script, test)))
+        {
             let mut session = Session::new(&program, program.boot(&Config::default()).unwrap());
             if let Err(failure) = play(script, test, &mut session, &mut NoSnapshots) {
                 diagnostics.0.extend(failure.diagnostics);

@@ -9,7 +9,10 @@ fn each_mistake_is_explained() {
     for case in include_str!("mistakes.txt").split("=== ").skip(1) {
         let (title, game) = case.split_once('\n').unwrap();
         let reported = crate::report(game, "wait 5", &Options::default());
-        assert!(reported.contains("a.game:"), "`{title}` is not reported at a line of the game:\n{reported}");
+        assert!(
+            reported.contains("a.game:"),
+            "`{title}` is not reported at a line of the game:\n{reported}"
+        );
         told += &format!("=== {title}\n{reported}");
     }
     insta::assert_snapshot!(told);

@@ -19,7 +19,8 @@ impl Mover {
     /// It gets near the middle half way through the trial.
     fn random(random: &mut fastrand::Rng, size: [i32; 2], fractional: bool) -> Self {
         let speed = [(); 2].map(|()| speed(random, 16, fractional));
-        let corner = [0, 1].map(|axis| MIDDLE - size[axis] / 2 + random.i32(-8..=8) - speed[axis] * TICKS / 512);
+        let corner = [0, 1]
+            .map(|axis| MIDDLE - size[axis] / 2 + random.i32(-8..=8) - speed[axis] * TICKS / 512);
         Self { corner, size, speed }
     }
 
@@ -34,7 +35,10 @@ impl Mover {
     fn path(self) -> Vec<[i32; 2]> {
         let (mut path, mut earned) = (vec![self.corner.map(|place| place * 64)], [0; 2]);
         for _ in 0..TICKS {
-            let (from, by) = (path[path.len() - 1], [0, 1].map(|axis| pixels(self.speed[axis], &mut earned[axis])));
+            let (from, by) = (
+                path[path.len() - 1],
+                [0, 1].map(|axis| pixels(self.speed[axis], &mut earned[axis])),
+            );
             path.extend((1..=64).map(|part| [0, 1].map(|axis| from[axis] + by[axis] * part)));
         }
         path
@@ -43,14 +47,23 @@ impl Mover {
     /// How far into each other the two get at each moment, in 64ths of a pixel.
     fn depths(self, other: Self) -> Vec<i32> {
         let depth = |(a, b): ([i32; 2], [i32; 2])| {
-            let on = |axis: usize| (a[axis] + self.size[axis] * 64 - b[axis]).min(b[axis] + other.size[axis] * 64 - a[axis]);
+            let on = |axis: usize| {
+                (a[axis] + self.size[axis] * 64 - b[axis])
+                    .min(b[axis] + other.size[axis] * 64 - a[axis])
+            };
             on(0).min(on(1))
         };
         self.path().into_iter().zip(other.path()).map(depth).collect()
     }
 
     fn written(self) -> String {
-        format!("{}, {}, {}, {}", self.corner[0], self.corner[1], written(self.speed[0]), written(self.speed[1]))
+        format!(
+            "{}, {}, {}, {}",
+            self.corner[0],
+            self.corner[1],
+            written(self.speed[0]),
+            written(self.speed[1])
+        )
     }
 }
 
@@ -85,7 +98,8 @@ fn check(verb: &str, random: &mut fastrand::Rng) {
         let [a, b] = std::iter::repeat_with(pair).find(|[a, b]| a.depths(*b)[0] <= 0).unwrap();
         let deepest = a.depths(b).into_iter().max().unwrap();
         for mirror in [None, Some(0), Some(1)] {
-            let [seen_a, seen_b] = [a, b].map(|mover| mirror.map_or(mover, |axis| mover.mirrored(axis)));
+            let [seen_a, seen_b] =
+                [a, b].map(|mover| mirror.map_or(mover, |axis| mover.mirrored(axis)));
             writeln!(trials, "Trial({}, {}),", seen_a.written(), seen_b.written()).unwrap();
             writeln!(test, "wait {TICKS}").unwrap();
             match deepest {
@@ -101,8 +115,14 @@ fn check(verb: &str, random: &mut fastrand::Rng) {
                     let kept = format!("{}_{field}", &name[..1]);
                     match mirror {
                         None => writeln!(test, "let {kept} = {name}.{field}; let met = meetings"),
-                        Some(flipped) if flipped == axis => writeln!(test, "expect {name}.{field} == {} - {kept}", 2 * MIDDLE - mover.size[axis]),
-                        Some(_) => writeln!(test, "expect {name}.{field} == {kept} and meetings == met"),
+                        Some(flipped) if flipped == axis => writeln!(
+                            test,
+                            "expect {name}.{field} == {} - {kept}",
+                            2 * MIDDLE - mover.size[axis]
+                        ),
+                        Some(_) => {
+                            writeln!(test, "expect {name}.{field} == {kept} and meetings == met")
+                        }
                     }
                     .unwrap();
                 }

@@ -1,6 +1,6 @@
 ; A game's name table. Rows are put together in RAM during a tick, and sent between two frames.
 
-name_table equ 1800h
+game_names equ 1800h
 
 variable screen_names 768 align 32
 ; What lies over the map; 0 where nothing does.
@@ -34,7 +34,7 @@ routine row_clear in(a) clobbers(af, bc, de, hl) novideo
         inc e
         jr .rest
 ; Fills row a from hl.
-entry row_copy in(a, hl) clobbers(af, bc, de, hl) novideo
+entry row_fill in(a, hl) clobbers(af, bc, de, hl) novideo
         ld de,screen_names
         call row_address
         ldi
@@ -106,7 +106,7 @@ routine rows_send in(a, b, c) clobbers(af, bc, de, hl)
         out (vdp_control),a
         ld a,h
         sbc a,high screen_names
-        add a,high name_table + 40h
+        add a,high game_names + 40h
         ei
         out (vdp_control),a
         ld bc,32 << 8 | vdp_data

@@ -55,7 +55,7 @@ routine star_put in(a, c, e, hl) out(hl) clobbers(af, de)
         di
         out (vdp_control),a
         ld a,d
-        add a,high name_table + 40h
+        add a,high game_names + 40h
         ei
         out (vdp_control),a
         ld a,c

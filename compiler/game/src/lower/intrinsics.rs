@@ -37,15 +37,16 @@ impl Lowering<'_> {
             Self::compiler_intrinsic,
             Self::game_intrinsic,
             Self::number_intrinsic,
-            Self::machine_intrinsic, Self::world_intrinsic,
+            Self::machine_intrinsic,
+            Self::world_intrinsic,
         ] {
             if let Some(value) = group(self, name, arguments)? {
                 return Ok(value);
             }
         }
-        
-            let given: Vec<_> = arguments.iter().map(|argument| self.describe(argument)).collect();
-            Err(self.fail(format!("`{name}` cannot take {}", given.join(" and ")), ""))
+
+        let given: Vec<_> = arguments.iter().map(|argument| self.describe(argument)).collect();
+        Err(self.fail(format!("`{name}` cannot take {}", given.join(" and ")), ""))
     }
 
     fn compiler_intrinsic(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {

@@ -51,19 +51,29 @@ impl Steps {
     }
 }
 
+/// Whether `test` holds for any of the statements, or of those inside them.
+pub fn any_statement<'i>(
+    items: impl IntoIterator<Item = &'i Item>,
+    test: &dyn Fn(&ItemKind) -> bool,
+) -> bool {
+    items.into_iter().any(|item| match &item.kind {
+        ItemKind::If(arms, otherwise) => {
+            arms.iter().any(|(_, body)| any_statement(body, test)) || any_statement(otherwise, test)
+        }
+        ItemKind::Match(_, arms) => arms.iter().any(|(_, body)| any_statement(body, test)),
+        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => {
+            any_statement(body, test)
+        }
+        other => test(other),
+    })
+}
+
 /// Whether any of the statements gives `name` a value.
 pub fn assigns<'i>(items: impl IntoIterator<Item = &'i Item>, name: &str) -> bool {
-    items.into_iter().any(|item| match &item.kind {
-        ItemKind::Assign(target, ..) => target.as_name() == Some(name),
-        ItemKind::If(arms, otherwise) => {
-            arms.iter().any(|(_, body)| assigns(body, name)) || assigns(otherwise, name)
-        }
-        ItemKind::Match(_, arms) => arms.iter().any(|(_, body)| assigns(body, name)),
-        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => {
-            assigns(body, name)
-        }
-        _ => false,
-    })
+    any_statement(
+        items,
+        &|kind| matches!(kind, ItemKind::Assign(target, ..) if target.as_name() == Some(name)),
+    )
 }
 
 type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, Scalar) -> Outcome<()>;

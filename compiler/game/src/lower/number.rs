@@ -221,8 +221,10 @@ impl Lowering<'_> {
             Arithmetic::Multiply | Arithmetic::Divide => (a, b),
             Arithmetic::ShiftLeft | Arithmetic::ShiftRight if b.ty != Ty::Fixed => (a, b),
             _ => {
-                return Err(self
-                    .fail("this works on whole numbers only", "`int(...)` rounds a fraction down"));
+                return Err(self.fail(
+                    "this works on whole numbers only",
+                    "`int(...)` rounds a fraction down",
+                ));
             }
         };
         let result =

@@ -3,11 +3,14 @@
 use msxc_source::{Diagnostic, Span};
 
 use super::facts::Key;
+use super::loops::any_statement;
 use super::names::Frame;
 use super::value::{Scalar, Ty, Value, record};
 use super::{Failed, Lowering, Outcome};
-use crate::program::{Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name};
-use crate::syntax::ast::{Expr, ExprKind, Meeting, Verb};
+use crate::program::{
+    Body, Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name,
+};
+use crate::syntax::ast::{Expr, ExprKind, ItemKind, Meeting, Verb};
 
 fn scene_symbol(id: SceneId) -> Value {
     Value::symbol(Family::Scene, id.0 as usize)
@@ -239,11 +242,14 @@ impl<'a> Lowering<'a> {
         let first = self.symbol(Family::Scene, "start").unwrap_or(Value::symbol(Family::Scene, 0));
         let has_stage =
             has_map || program.kinds.values().any(|kind| kind.properties.contains_key("at"));
-        let is_later =
-            self.symbol(Family::Scene, "start").is_none() && self.facts.has(("gone to", &first));
-        // What the scenes do is known only after the first round.
+        let first_name = program.scenes.values().next().map(|scene| scene.name.text.as_str());
+        let goes_there = |kind: &ItemKind| matches!(kind, ItemKind::Go(target) if target.as_name() == first_name);
+        let is_later = first_name.is_none() || program.functions.values().any(|function| {
+            matches!(&function.body, Body::Statements(body) if function.home.scene.is_none() && any_statement(body.iter().copied(), &goes_there))
+        });
         if has_stage
-            && (is_later || self.facts.round == 0 && self.symbol(Family::Scene, "start").is_none())
+            && is_later
+            && self.symbol(Family::Scene, "start").is_none()
             && !self.facts.has("a scene sets the stage")
         {
             unnamed

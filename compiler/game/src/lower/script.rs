@@ -113,7 +113,6 @@ impl<'a> Lowering<'a> {
         };
         match (self.type_name(&place), actor) {
             ("scene", _) => {
-                self.facts.raise(("gone to", &place));
                 self.call_library("go_to_scene", vec![place])?;
             }
             ("state", Some(actor)) if is_own(&place) || !place.is_constant() => {

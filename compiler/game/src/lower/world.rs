@@ -20,7 +20,11 @@ fn numbers(scalar: Scalar) -> RangeInclusive<usize> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn world_intrinsic(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+    pub(super) fn world_intrinsic(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+    ) -> Outcome<Option<Value>> {
         let world = self.world;
         Ok(Some(match (name, arguments) {
             ("layout", []) => self.facts.world.record(world),
@@ -28,14 +32,20 @@ impl Lowering<'_> {
             ("star_layers", []) => self.facts.world.star_layers(world),
             ("far", [data]) => self.far(data)?.into(),
             ("kind_number", [actor]) if let Some(kind) = actor.kind() => (kind.0 as usize).into(),
-            ("placings", [actor]) if let Some(kind) = actor.kind() => self.memo(Key::of(("placings", kind)), "", |_| Ok(world.placings(kind)))?,
+            ("placings", [actor]) if let Some(kind) = actor.kind() => {
+                self.memo(Key::of(("placings", kind)), "", |_| Ok(world.placings(kind)))?
+            }
             ("set", [actor, Value::Text(field), value]) => {
-                let place = self.at_home(Home::default(), None, |this| this.actor_member(actor, field))?;
-                let Value::Place(store, index) = place else { return Err(self.mismatch("a field that can change", &place)) };
+                let place =
+                    self.at_home(Home::default(), None, |this| this.actor_member(actor, field))?;
+                let Value::Place(store, index) = place else {
+                    return Err(self.mismatch("a field that can change", &place));
+                };
                 self.assign(&store, index, value.clone()).map(|()| Value::Nothing)?
             }
             ("show", [what]) => {
-                let (family, symbol) = self.art(what, &[Family::Map, Family::Picture], "a map or a picture")?;
+                let (family, symbol) =
+                    self.art(what, &[Family::Map, Family::Picture], "a map or a picture")?;
                 let seen = self.seen();
                 self.facts.world.show(world, family, numbers(symbol), seen).into()
             }
@@ -44,39 +54,61 @@ impl Lowering<'_> {
                 self.facts.world.cells_of(world, &tiles)
             }
             ("sets", [tile]) => self.changes(tile, tile, |_, to| Change::Set(to))?,
-            ("removes", [what]) => self.changes(what, &Value::symbol(Family::Tile, 0), |from, _| Change::Remove(from))?,
+            ("removes", [what]) => {
+                self.changes(what, &Value::symbol(Family::Tile, 0), |from, _| Change::Remove(from))?
+            }
             ("replaces", [old, new]) => self.changes(old, new, Change::Replace)?,
             ("sound", [Value::Text(notes)]) => {
                 let encoded = msxc_music::mml(&[notes]).and_then(|sound| sound.effect(1));
-                encoded.map_err(|fault| self.fail(fault.message, &fault.hint.unwrap_or_default()))?.into()
+                encoded
+                    .map_err(|fault| self.fail(fault.message, &fault.hint.unwrap_or_default()))?
+                    .into()
             }
             ("sound", [what]) => {
-                let (_, symbol) = self.art(what, &[Family::Sound], "a sound, music, or MML in quotes")?;
+                let (_, symbol) =
+                    self.art(what, &[Family::Sound], "a sound, music, or MML in quotes")?;
                 self.index(world.sounds(), symbol.typed(Ty::Int), false)?
             }
-            ("paint", [Value::Text(verb), ink, rest @ ..]) => self.paint(verb, ink, rest).map(|()| Value::Nothing)?,
-            _ => return self.text_intrinsic(name, arguments)?.map_or_else(|| self.look_intrinsic(name, arguments), |value| Ok(Some(value))),
+            ("paint", [Value::Text(verb), ink, rest @ ..]) => {
+                self.paint(verb, ink, rest).map(|()| Value::Nothing)?
+            }
+            _ => {
+                return self
+                    .text_intrinsic(name, arguments)?
+                    .map_or_else(|| self.look_intrinsic(name, arguments), |value| Ok(Some(value)));
+            }
         }))
     }
 
     fn text_intrinsic(&mut self, name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
         Ok(Some(match (name, arguments) {
             ("parts", [what]) => {
-                let whole = |value: &Value| record! { value: value.clone(), width: 0_usize, zeros: false };
+                let whole =
+                    |value: &Value| record! { value: value.clone(), width: 0_usize, zeros: false };
                 match what.member("parts") {
-                    Some(Value::List(parts)) => parts.iter().map(|part| if part.member("value").is_some() { part.clone() } else { whole(part) }).collect(),
+                    Some(Value::List(parts)) => parts
+                        .iter()
+                        .map(|part| {
+                            if part.member("value").is_some() { part.clone() } else { whole(part) }
+                        })
+                        .collect(),
                     _ => [whole(what)].into_iter().collect(),
                 }
             }
             ("glyphs", [Value::Text(text), style @ ..]) => {
-                let names = text.chars().map(|character| self.glyph(character, style)).collect::<Outcome<Vec<u8>>>()?;
+                let names = text
+                    .chars()
+                    .map(|character| self.glyph(character, style))
+                    .collect::<Outcome<Vec<u8>>>()?;
                 record! { count: names.len(), names: names }
             }
             ("glyphs", [text, style @ ..]) => {
                 let symbol = self.scalar(text.clone())?;
-                let mut spelt = vec![record! { count: 0_usize, names: Vec::new() }; *numbers(symbol).start()];
+                let mut spelt =
+                    vec![record! { count: 0_usize, names: Vec::new() }; *numbers(symbol).start()];
                 for number in numbers(symbol) {
-                    let text = Value::Text(self.facts.texts.get(number).cloned().unwrap_or_default());
+                    let text =
+                        Value::Text(self.facts.texts.get(number).cloned().unwrap_or_default());
                     spelt.extend(self.text_intrinsic(name, &[&[text], style].concat())?);
                 }
                 self.index(spelt.into_iter().collect(), symbol.typed(Ty::Int), false)?
@@ -85,8 +117,15 @@ impl Lowering<'_> {
                 let mut names = vec![0; *numbers(character).start()];
                 for code in numbers(character).map(|code| char::from(code as u8)) {
                     // A character of which nothing is known would take most of the patterns.
-                    let code = if character.range == Range::BYTE { Some(code.to_ascii_uppercase()).filter(|code| *code <= '_') } else { Some(code) };
-                    names.push(self.glyph(code.filter(|&code| self.world.has_glyph(code)).unwrap_or(' '), style)?);
+                    let code = if character.range == Range::BYTE {
+                        Some(code.to_ascii_uppercase()).filter(|code| *code <= '_')
+                    } else {
+                        Some(code)
+                    };
+                    names.push(self.glyph(
+                        code.filter(|&code| self.world.has_glyph(code)).unwrap_or(' '),
+                        style,
+                    )?);
                 }
                 names.into()
             }
@@ -100,40 +139,87 @@ impl Lowering<'_> {
         Ok(Some(match (name, arguments) {
             ("sprites", [actor, look, mirrored]) if let Some(kind) = actor.kind() => {
                 let (size, look) = (self.pool_size(kind)?, self.scalar(look.clone())?);
-                self.facts.world.draw_sprites(world, (kind, size), numbers(look), *mirrored == true.into())
+                self.facts.world.draw_sprites(
+                    world,
+                    (kind, size),
+                    numbers(look),
+                    *mirrored == true.into(),
+                )
             }
             ("reel", [actor, look, mirrored, filmed]) if let Some(kind) = actor.kind() => {
                 let (family, look) = self.art(look, CELLS, "a block or a tile")?;
                 let (mirrored, size) = (*mirrored == true.into(), self.pool_size(kind)?);
-                let site = Site { span: self.program.kinds[kind].name.span, seen: Seen::With(kind), thirds: thirds_between(0, LAST_ROW) };
+                let site = Site {
+                    span: self.program.kinds[kind].name.span,
+                    seen: Seen::With(kind),
+                    thirds: thirds_between(0, LAST_ROW),
+                };
                 if *filmed == false.into() {
-                    return Ok(Some(self.facts.world.still_reel(world, family, numbers(look), mirrored, site)));
+                    return Ok(Some(self.facts.world.still_reel(
+                        world,
+                        family,
+                        numbers(look),
+                        mirrored,
+                        site,
+                    )));
                 }
-                let reel = self.facts.world.filmed_reel(world, family, numbers(look), (mirrored, size), site);
+                let reel = self.facts.world.filmed_reel(
+                    world,
+                    family,
+                    numbers(look),
+                    (mirrored, size),
+                    site,
+                );
                 reel.map_err(|(message, hint)| self.fail_at(site.span, message, hint))?
             }
             ("printed", [art, first, last]) => {
-                let ((family, art), site) = (self.art(art, CELLS, "a block or a tile")?, self.site(first, last)?);
-                let printed = |number| if numbers(art).contains(&number) { self.facts.world.printed(world, family, number, site) } else { Vec::new().into() };
+                let ((family, art), site) =
+                    (self.art(art, CELLS, "a block or a tile")?, self.site(first, last)?);
+                let printed = |number| {
+                    if numbers(art).contains(&number) {
+                        self.facts.world.printed(world, family, number, site)
+                    } else {
+                        Vec::new().into()
+                    }
+                };
                 let all = (0..=*numbers(art).end()).map(printed).collect();
                 self.index(all, art.typed(Ty::Int), false)?
             }
             ("band", [art, top]) => {
                 let (family, _) = self.art(art, CELLS, "a block or a tile")?;
-                let (number, top, site) = (self.constant(art)? as usize, self.row(top)?, self.site(top, top)?);
+                let (number, top, site) =
+                    (self.constant(art)? as usize, self.row(top)?, self.site(top, top)?);
                 let band = self.facts.world.band(world, (family, number), top, site);
                 band.map_err(|fault| self.fault(fault))?
             }
             ("stars", [count, first, last, ink, falls]) => {
-                let (count, site) = (self.constant(count)?, self.site(first, last)?);
-                let (first, last, ink) = (self.row(first)?, self.row(last)?, self.colour(ink)?);
-                if !(1..=255).contains(&count) || first > last {
-                    return Err(self.fail("a layer has 1 to 255 stars, and its first row comes before its last", "write `stars 20 speed 1 rows 0, 15`"));
-                }
-                self.facts.world.add_stars(world, Stars { count: count as usize, first, last, ink, falls: *falls == true.into() }, site).into()
+                self.stars(count, [first, last], ink, falls)?.into()
             }
             _ => return Ok(None),
         }))
+    }
+
+    fn stars(
+        &mut self,
+        count: &Value,
+        [first, last]: [&Value; 2],
+        ink: &Value,
+        falls: &Value,
+    ) -> Outcome<usize> {
+        let world = self.world;
+        let (count, site) = (self.constant(count)?, self.site(first, last)?);
+        let (first, last, ink) = (self.row(first)?, self.row(last)?, self.colour(ink)?);
+        if !(1..=255).contains(&count) || first > last {
+            return Err(self.fail(
+                "a layer has 1 to 255 stars, and its first row comes before its last",
+                "write `stars 20 speed 1 rows 0, 15`",
+            ));
+        }
+        Ok(self.facts.world.add_stars(
+            world,
+            Stars { count: count as usize, first, last, ink, falls: *falls == true.into() },
+            site,
+        ))
     }
 
     fn fault(&mut self, (message, hint): Fault) -> super::Failed {
@@ -154,19 +240,35 @@ impl Lowering<'_> {
     /// For something that is drawn from row `first` to row `last`.
     fn site(&mut self, first: &Value, last: &Value) -> Outcome<Site> {
         let (first, last) = (self.scalar(first.clone())?, self.scalar(last.clone())?);
-        Ok(Site { span: self.place(), seen: self.seen(), thirds: thirds_between(first.range.low, last.range.high) })
+        Ok(Site {
+            span: self.place(),
+            seen: self.seen(),
+            thirds: thirds_between(first.range.low, last.range.high),
+        })
     }
 
     fn row(&mut self, row: &Value) -> Outcome<usize> {
         match self.constant(row)? {
             row @ 0..=LAST_ROW => Ok(row as usize),
-            row => Err(self.fail(format!("the screen has no row {row}"), "rows are 8 pixels high, and go from 0 to 23")),
+            row => Err(self.fail(
+                format!("the screen has no row {row}"),
+                "rows are 8 pixels high, and go from 0 to 23",
+            )),
         }
     }
 
-    fn art(&mut self, value: &Value, families: &[Family], wanted: &str) -> Outcome<(Family, Scalar)> {
+    fn art(
+        &mut self,
+        value: &Value,
+        families: &[Family],
+        wanted: &str,
+    ) -> Outcome<(Family, Scalar)> {
         match self.loaded(value.clone())? {
-            Value::Scalar(symbol @ Scalar { ty: Ty::Symbol(family), .. }) if families.contains(&family) => Ok((family, symbol)),
+            Value::Scalar(symbol @ Scalar { ty: Ty::Symbol(family), .. })
+                if families.contains(&family) =>
+            {
+                Ok((family, symbol))
+            }
             other => Err(self.mismatch(wanted, &other)),
         }
     }
@@ -174,7 +276,9 @@ impl Lowering<'_> {
     fn colour(&mut self, value: &Value) -> Outcome<Colour> {
         let index = self.art(value, &[Family::Colour], "a colour")?.1.as_constant();
         let hint = "each letter in each colour is a pattern of its own: choose between two statements with `if`";
-        index.map(|index| Colour::new(index as u8)).ok_or_else(|| self.fail("this colour must be a constant", hint))
+        index
+            .map(|index| Colour::new(index as u8))
+            .ok_or_else(|| self.fail("this colour must be a constant", hint))
     }
 
     fn tiles(&mut self, what: &Value) -> Outcome<Vec<usize>> {
@@ -184,7 +288,12 @@ impl Lowering<'_> {
         }
     }
 
-    fn changes(&mut self, old: &Value, new: &Value, change: fn(usize, usize) -> Change) -> Outcome<Value> {
+    fn changes(
+        &mut self,
+        old: &Value,
+        new: &Value,
+        change: fn(usize, usize) -> Change,
+    ) -> Outcome<Value> {
         let (_, new) = self.art(new, &[Family::Tile], "a tile")?;
         for from in self.tiles(old)? {
             numbers(new).for_each(|to| self.facts.world.change(change(from, to)));
@@ -194,7 +303,8 @@ impl Lowering<'_> {
 
     /// `style` is a row, an ink and a paper.
     fn glyph(&mut self, character: char, style: &[Value]) -> Outcome<u8> {
-        let (site, colours) = (self.site(&style[0], &style[0])?, (self.colour(&style[1])?, self.colour(&style[2])?));
+        let (site, colours) =
+            (self.site(&style[0], &style[0])?, (self.colour(&style[1])?, self.colour(&style[2])?));
         let name = self.facts.world.glyph(self.world, character, colours, site);
         name.map_err(|fault| self.fault(fault))
     }
@@ -203,7 +313,8 @@ impl Lowering<'_> {
         let Value::Bytes(bytes) = data else { return Err(self.mismatch("data", data)) };
         let span = self.place();
         Ok(*self.globals.entry(Key::of(("far", bytes))).or_insert_with(|| {
-            let (name, length) = (format!("data_{}", self.module.globals.len()), bytes.len().max(1) as u32);
+            let (name, length) =
+                (format!("data_{}", self.module.globals.len()), bytes.len().max(1) as u32);
             let global = Global::new(name, Type::Byte, length, Storage::Rom(bytes.to_vec().into()));
             self.module.globals.push(Global { span, far: bytes.len() >= SMALLEST_FAR, ..global })
         }))
@@ -212,10 +323,19 @@ impl Lowering<'_> {
     /// What the runtime's routines for far data take: an address, or in a MegaROM a handle.
     fn far(&mut self, data: &Value) -> Outcome<Scalar> {
         let Value::Pick(list, index) = data else {
-            return Ok(Scalar::new(Ty::Word, Range::WORD, &[Operand::Address(self.far_global(data)?, 0)]));
+            return Ok(Scalar::new(
+                Ty::Word,
+                Range::WORD,
+                &[Operand::Address(self.far_global(data)?, 0)],
+            ));
         };
-        let addresses = numbers(*index).map(|number| Ok((2 * number, self.far_global(&list[number])?))).collect::<Outcome<_>>()?;
-        let table = self.rom(Type::Word, Contents { bytes: vec![0; 2 * (numbers(*index).end() + 1)], addresses });
+        let addresses = numbers(*index)
+            .map(|number| Ok((2 * number, self.far_global(&list[number])?)))
+            .collect::<Outcome<_>>()?;
+        let table = self.rom(
+            Type::Word,
+            Contents { bytes: vec![0; 2 * (numbers(*index).end() + 1)], addresses },
+        );
         Ok(self.load_parts(&[table], *index, Ty::Word, Range::WORD))
     }
 
@@ -224,7 +344,11 @@ impl Lowering<'_> {
         for argument in arguments {
             match argument {
                 Value::Text(text) => subject = Subject::Text(text),
-                &Value::Scalar(Scalar { ty: Ty::Symbol(family @ (Family::Tile | Family::Sprite | Family::Block)), range, .. }) => {
+                &Value::Scalar(Scalar {
+                    ty: Ty::Symbol(family @ (Family::Tile | Family::Sprite | Family::Block)),
+                    range,
+                    ..
+                }) => {
                     subject = Subject::Art(family, range.low as usize);
                 }
                 _ if self.canvas.is_some() => numbers.push(self.constant(argument)? as i32),
@@ -233,10 +357,14 @@ impl Lowering<'_> {
         }
         let ink = self.colour(ink)?;
         let Some(canvas) = &mut self.canvas else {
-            return Err(self.fail(format!("`{verb}` draws only in a picture"), "put it in `picture scenery { ... }`, and `show scenery`"));
+            return Err(self.fail(
+                format!("`{verb}` draws only in a picture"),
+                "put it in `picture scenery { ... }`, and `show scenery`",
+            ));
         };
         // A shape may cover the screen, so it counts for many steps.
-        self.steps += if verb == "plot" { 0 } else { 100 }.min(super::MOST_STEPS.saturating_sub(self.steps));
+        self.steps +=
+            if verb == "plot" { 0 } else { 100 }.min(super::MOST_STEPS.saturating_sub(self.steps));
         self.world.paint(canvas, verb, ink, &numbers, &subject).map_err(|fault| self.fault(fault))
     }
 
@@ -258,6 +386,7 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        self.facts.changed |= self.facts.world.finish(self.world, &mut self.module.notes, &mut self.diagnostics.0);
+        self.facts.changed |=
+            self.facts.world.finish(self.world, &mut self.module.notes, &mut self.diagnostics.0);
     }
 }

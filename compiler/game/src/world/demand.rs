@@ -16,7 +16,8 @@ pub fn third_of(row: usize) -> Thirds {
 }
 
 pub fn thirds_between(first_row: i64, last_row: i64) -> Thirds {
-    (first_row.clamp(0, 23)..=last_row.clamp(0, 23)).fold(0, |all, row| all | third_of(row as usize))
+    (first_row.clamp(0, 23)..=last_row.clamp(0, 23))
+        .fold(0, |all, row| all | third_of(row as usize))
 }
 
 /// When something may be on the screen.

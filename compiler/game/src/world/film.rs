@@ -47,8 +47,11 @@ fn pair(pixels: impl Iterator<Item = Colour>, paper: Colour) -> Option<(Colour, 
 /// Each shot is one image in each of its positions. The error is a line with a third colour.
 fn film(shots: &[Vec<Picture>], paper: Colour) -> Result<Film, usize> {
     let (columns, rows) = (shots[0][0].width() / 8, shots[0][0].height() / 8);
-    let whole_line = |shot: &[Picture], y| pair(shot.iter().flat_map(|image| (0..columns * 8).map(move |x| image.get(x, y))), paper);
-    let lines: Option<Vec<Vec<_>>> = shots.iter().map(|shot| (0..rows * 8).map(|y| whole_line(shot, y)).collect()).collect();
+    let whole_line = |shot: &[Picture], y| {
+        pair(shot.iter().flat_map(|image| (0..columns * 8).map(move |x| image.get(x, y))), paper)
+    };
+    let lines: Option<Vec<Vec<_>>> =
+        shots.iter().map(|shot| (0..rows * 8).map(|y| whole_line(shot, y)).collect()).collect();
     let (mut patterns, mut colours) = (Vec::new(), Vec::new());
     for (number, shot) in shots.iter().enumerate() {
         for (position, image) in shot.iter().enumerate() {
@@ -58,16 +61,26 @@ fn film(shots: &[Vec<Picture>], paper: Colour) -> Result<Film, usize> {
                 let steady = lines.as_ref().map(|lines| lines[number][y]);
                 let (set, clear) = steady.or_else(|| pair(pixels.clone(), paper)).ok_or(y)?;
                 patterns.push(pixels.fold(0, |byte, pixel| byte << 1 | u8::from(pixel != clear)));
-                colours.extend((steady.is_none() || position == 0).then(|| set.index() << 4 | clear.index()));
+                colours.extend(
+                    (steady.is_none() || position == 0).then(|| set.index() << 4 | clear.index()),
+                );
             }
         }
     }
-    Ok(Film { columns, rows, positions: shots[0].len(), patterns, colours, steady: lines.is_some() })
+    Ok(Film {
+        columns,
+        rows,
+        positions: shots[0].len(),
+        patterns,
+        colours,
+        steady: lines.is_some(),
+    })
 }
 
 pub fn band(art: &Art) -> Result<Film, usize> {
     let (first, width) = (&art.frames[0], art.width());
-    let slid = |pixels| Picture::from_fn(width, art.height(), |x, y| first.get((x + pixels) % width, y));
+    let slid =
+        |pixels| Picture::from_fn(width, art.height(), |x, y| first.get((x + pixels) % width, y));
     film(&[(0..8).map(slid).collect()], art.paper)
 }
 
@@ -75,7 +88,11 @@ pub fn look(art: &Art, mirrored: bool) -> Result<Film, usize> {
     let (positions, width) = if art.smooth { (8, art.width() + 8) } else { (1, art.width()) };
     let shot = |image: Picture| {
         let slid = |pixels| {
-            let pixel = |x: usize, y| x.checked_sub(pixels).filter(|&x| x < art.width()).map_or(art.paper, |x| image.get(x, y));
+            let pixel = |x: usize, y| {
+                x.checked_sub(pixels)
+                    .filter(|&x| x < art.width())
+                    .map_or(art.paper, |x| image.get(x, y))
+            };
             Picture::from_fn(width, art.height(), pixel)
         };
         (0..positions).map(slid).collect()

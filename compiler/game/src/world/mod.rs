@@ -162,7 +162,8 @@ pub struct World<'a> {
 
 impl World<'_> {
     pub fn value(&self, name: &str) -> Option<Value> {
-        let colour = || Colour::named(name).map(|c| Value::symbol(Family::Colour, c.index().into()));
+        let colour =
+            || Colour::named(name).map(|c| Value::symbol(Family::Colour, c.index().into()));
         self.values.get(name).cloned().or_else(colour)
     }
 
@@ -213,8 +214,10 @@ impl World<'_> {
     /// A glyph of one colour takes the ink, and one of several keeps its own.
     fn glyph(&self, character: char, ink: Colour, paper: Colour) -> Result<Picture, Fault> {
         let Some(own) = self.glyphs.get(&character) else {
-            let missing = || (format!("the font has no {character:?}"), "draw it with a `font` of your own");
-            return Ok(Tile::plain(msxc_assets::glyph(character).ok_or_else(missing)?, ink, paper).picture());
+            let missing =
+                || (format!("the font has no {character:?}"), "draw it with a `font` of your own");
+            return Ok(Tile::plain(msxc_assets::glyph(character).ok_or_else(missing)?, ink, paper)
+                .picture());
         };
         let plain = own.colours().len() <= 1;
         Ok(own.recoloured(|colour| match colour {
@@ -226,6 +229,9 @@ impl World<'_> {
 
     fn compress(&self, plain: &[u8]) -> Option<Vec<u8>> {
         let mut packed = self.packed.borrow_mut();
-        packed.entry(plain.into()).or_insert_with(|| msxc_assets::compress(self.files, plain)).clone()
+        packed
+            .entry(plain.into())
+            .or_insert_with(|| msxc_assets::compress(self.files, plain))
+            .clone()
     }
 }

@@ -34,7 +34,9 @@ enum Meaning {
 
 fn check_area((columns, rows): Size, span: Span) -> Imported<()> {
     if columns * rows > MOST_CELLS_IN_ALL_ROOMS {
-        let message = format!("this map has {columns}x{rows} cells, and {MOST_CELLS_IN_ALL_ROOMS} is the most");
+        let message = format!(
+            "this map has {columns}x{rows} cells, and {MOST_CELLS_IN_ALL_ROOMS} is the most"
+        );
         return Err(error(span, message, "that would not fit any cartridge"));
     }
     Ok(())
@@ -43,34 +45,31 @@ fn check_area((columns, rows): Size, span: Span) -> Imported<()> {
 impl Importer<'_, '_> {
     pub(super) fn map(&mut self, declared: &ast::Art, options: &mut Options) -> Imported<Value> {
         let Name { text: name, span } = declared.name.clone();
-        let Grid { size, cells, placings, ground } = match options.text("from", "level.tmx")? {
-            Some((path, span)) if path.to_lowercase().ends_with(".tmx") => self.tiled(path, span)?,
-            Some((path, span)) => {
-                let unreadable = |cause| error(span, format!("{path} cannot be read: {cause}"), "paths start from the game's folder");
-                let bytes = self.world.files.read(path).map_err(unreadable)?;
-                let text = String::from_utf8_lossy(&bytes);
-                let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end).filter(|line| !line.is_empty());
-                let rows = lines.map(|line| (span, line.chars().map(|character| (character, span)).collect()));
-                self.written(declared, &rows.collect::<Vec<_>>())?
-            }
-            None => {
-                let rows = rows::rows(declared).into_iter().map(|row| (row.span, rows::characters(&row.text, row.span).collect()));
-                self.written(declared, &rows.collect::<Vec<_>>())?
-            }
-        };
+        let Grid { size, cells, placings, ground } = self.grid(declared, options)?;
         let rooms = options.numbers("rooms", 1..=255)?;
         let room = rooms.map_or(size, |(room, _)| room.into());
-        if let Some((_, at)) = rooms.filter(|_| size.0 % room.0 > 0 || size.1 % room.1 > 0 || (size.0 / room.0).max(size.1 / room.1) > 255) {
-            let message = format!("`{name}` has {}x{} cells, which do not make whole rooms, at most 255 each way", size.0, size.1);
+        if let Some((_, at)) = rooms.filter(|_| {
+            size.0 % room.0 > 0
+                || size.1 % room.1 > 0
+                || (size.0 / room.0).max(size.1 / room.1) > 255
+        }) {
+            let message = format!(
+                "`{name}` has {}x{} cells, which do not make whole rooms, at most 255 each way",
+                size.0, size.1
+            );
             return Err(error(at, message, "rooms are measured in cells of 8 pixels"));
         }
         if room.0 * room.1 > MOST_CELLS || room.0.max(room.1) > LONGEST_SIDE {
             let message = format!("`{name}` needs {}x{} cells in RAM at once", room.0, room.1);
-            let hint = format!("there is space for {MOST_CELLS}, and {LONGEST_SIDE} each way: make several maps, or cut this one up with `rooms 32, 24`");
+            let hint = format!(
+                "there is space for {MOST_CELLS}, and {LONGEST_SIDE} each way: make several maps, or cut this one up with `rooms 32, 24`"
+            );
             return Err(error(span, message, hint));
         }
         let corner = match options.numbers("at", 0..=COLUMNS - 1)? {
-            Some(([_, (ROWS..)], at)) => return Err(error(at, "this row is below the screen", "rows go from 0 to 23")),
+            Some(([_, (ROWS..)], at)) => {
+                return Err(error(at, "this row is below the screen", "rows go from 0 to 23"));
+            }
             Some((corner, _)) => corner.into(),
             None if room.0 < COLUMNS => ((COLUMNS - room.0) / 2, ROWS.saturating_sub(room.1) / 2),
             None => (0, 0),
@@ -82,13 +81,68 @@ impl Importer<'_, '_> {
             Some((steps, at)) => match steps[..] {
                 [] => Some(1),
                 [step @ (1 | 2 | 4)] => Some(step),
-                _ => return Err(error(at, "a map scrolls smoothly by 1, 2 or 4 pixels", "without `smooth` it scrolls by 8")),
+                _ => {
+                    return Err(error(
+                        at,
+                        "a map scrolls smoothly by 1, 2 or 4 pixels",
+                        "without `smooth` it scrolls by 8",
+                    ));
+                }
             },
         };
-        let singles = placings.iter().enumerate().filter(|(_, placing)| self.program.kinds[placing.kind].pool.is_none());
+        let singles = placings
+            .iter()
+            .enumerate()
+            .filter(|(_, placing)| self.program.kinds[placing.kind].pool.is_none());
         let start = singles.min_by_key(|(_, placing)| placing.kind).map(|(number, _)| number);
-        self.world.maps.push(Map { name, span, size, cells, placings, start, ground, room, has_rooms: rooms.is_some(), corner, view, step });
+        self.world.maps.push(Map {
+            name,
+            span,
+            size,
+            cells,
+            placings,
+            start,
+            ground,
+            room,
+            has_rooms: rooms.is_some(),
+            corner,
+            view,
+            step,
+        });
         Ok(Value::symbol(Family::Map, self.world.maps.len() - 1))
+    }
+
+    fn grid(&mut self, declared: &ast::Art, options: &mut Options) -> Imported<Grid> {
+        Ok(match options.text("from", "level.tmx")? {
+            Some((path, span)) if path.to_lowercase().ends_with(".tmx") => {
+                self.tiled(path, span)?
+            }
+            Some((path, span)) => {
+                let unreadable = |cause| {
+                    error(
+                        span,
+                        format!("{path} cannot be read: {cause}"),
+                        "paths start from the game's folder",
+                    )
+                };
+                let bytes = self.world.files.read(path).map_err(unreadable)?;
+                let text = String::from_utf8_lossy(&bytes);
+                let lines = text
+                    .trim_start_matches('\u{feff}')
+                    .lines()
+                    .map(str::trim_end)
+                    .filter(|line| !line.is_empty());
+                let rows = lines
+                    .map(|line| (span, line.chars().map(|character| (character, span)).collect()));
+                self.written(declared, &rows.collect::<Vec<_>>())?
+            }
+            None => {
+                let rows = rows::rows(declared)
+                    .into_iter()
+                    .map(|row| (row.span, rows::characters(&row.text, row.span).collect()));
+                self.written(declared, &rows.collect::<Vec<_>>())?
+            }
+        })
     }
 
     fn meaning(&self, name: &str, span: Span, hint: &str) -> Imported<Meaning> {
@@ -101,26 +155,48 @@ impl Importer<'_, '_> {
             None => {
                 let kinds = self.program.kinds.values().map(|kind| kind.name.text.as_str());
                 let known = kinds.chain(self.world.tiles.iter().map(|tile| tile.art.name.as_str()));
-                Err(error(span, format!("`{name}` is neither a tile nor an actor"), guess(name, known, hint)))
+                Err(error(
+                    span,
+                    format!("`{name}` is neither a tile nor an actor"),
+                    guess(name, known, hint),
+                ))
             }
         }
     }
 
+    fn in_legend(&self, declared: &ast::Art, character: char, span: Span) -> Imported<Meaning> {
+        let entry = self.legend(declared).find(|(key, name)| {
+            key.text.starts_with(character) && msxc_assets::Colour::named(&name.text).is_none()
+        });
+        Ok(match entry {
+            Some((_, name)) => {
+                self.meaning(&name.text, name.span, "a map's legend names tiles and actors")?
+            }
+            None if matches!(character, '.' | ' ') => Meaning::Tile(EMPTY),
+            None => {
+                return Err(error(
+                    span,
+                    format!("`{character}` is not in the legend"),
+                    format!("add `legend '{character}' NAME`, naming a tile or an actor"),
+                ));
+            }
+        })
+    }
+
     fn written(&self, declared: &ast::Art, rows: &[(Span, Vec<(char, Span)>)]) -> Imported<Grid> {
         let Some((first, width)) = rows.first().map(|(span, row)| (*span, row.len())) else {
-            return Err(error(declared.name.span, "this map has no rows", "write them between `{` and `}`, or name a file after `from`"));
+            return Err(error(
+                declared.name.span,
+                "this map has no rows",
+                "write them between `{` and `}`, or name a file after `from`",
+            ));
         };
         let mut meanings = BTreeMap::new();
         let mut look_up = |character: char, span| -> Imported<Meaning> {
             if let Some(&known) = meanings.get(&character) {
                 return Ok(known);
             }
-            let entry = self.legend(declared).find(|(key, name)| key.text.starts_with(character) && msxc_assets::Colour::named(&name.text).is_none());
-            let meaning = match entry {
-                Some((_, name)) => self.meaning(&name.text, name.span, "a map's legend names tiles and actors")?,
-                None if matches!(character, '.' | ' ') => Meaning::Tile(EMPTY),
-                None => return Err(error(span, format!("`{character}` is not in the legend"), format!("add `legend '{character}' NAME`, naming a tile or an actor"))),
-            };
+            let meaning = self.in_legend(declared, character, span)?;
             meanings.insert(character, meaning);
             Ok(meaning)
         };
@@ -128,22 +204,42 @@ impl Importer<'_, '_> {
         let (mut tiles, mut actors) = (Vec::new(), Vec::new());
         for (y, (span, row)) in rows.iter().enumerate() {
             if row.len() != width {
-                return Err(rows::uneven(*span, first, format!("{} characters (it is row {y})", row.len()), width.to_string()));
+                return Err(rows::uneven(
+                    *span,
+                    first,
+                    format!("{} characters (it is row {y})", row.len()),
+                    width.to_string(),
+                ));
             }
             for (x, &(character, span)) in row.iter().enumerate() {
-                tiles.push(&self.world.tiles[match look_up(character, span)? {
-                    Meaning::Tile(tile) => tile,
-                    Meaning::Actor(kind) => {
-                        actors.push((kind, x, y));
-                        ground
-                    }
-                }]);
+                tiles.push(
+                    &self.world.tiles[match look_up(character, span)? {
+                        Meaning::Tile(tile) => tile,
+                        Meaning::Actor(kind) => {
+                            actors.push((kind, x, y));
+                            ground
+                        }
+                    }],
+                );
             }
         }
-        let (across, down) = tiles.iter().fold((1, 1), |most, tile| (tile.columns().max(most.0), tile.rows().max(most.1)));
-        if let Some(odd) = tiles.iter().find(|tile| across % tile.columns() > 0 || down % tile.rows() > 0) {
-            let message = format!("`{}` cannot fill the {}x{} pixels of a character of this map", odd.art.name, across * 8, down * 8);
-            return Err(error(declared.name.span, message, "each character is as large as the largest tile, and smaller tiles repeat"));
+        let (across, down) = tiles
+            .iter()
+            .fold((1, 1), |most, tile| (tile.columns().max(most.0), tile.rows().max(most.1)));
+        if let Some(odd) =
+            tiles.iter().find(|tile| across % tile.columns() > 0 || down % tile.rows() > 0)
+        {
+            let message = format!(
+                "`{}` cannot fill the {}x{} pixels of a character of this map",
+                odd.art.name,
+                across * 8,
+                down * 8
+            );
+            return Err(error(
+                declared.name.span,
+                message,
+                "each character is as large as the largest tile, and smaller tiles repeat",
+            ));
         }
         let size = (width * across, rows.len() * down);
         check_area(size, declared.name.span)?;
@@ -151,8 +247,18 @@ impl Importer<'_, '_> {
             let (column, row) = (at % size.0, at / size.0);
             tiles[row / down * width + column / across].cell(column, row)
         };
-        let placing = |(kind, x, y)| Placing { kind, x: x * across * 8, y: y * down * 8, properties: Properties::new() };
-        Ok(Grid { size, cells: (0..size.0 * size.1).map(cell).collect(), placings: actors.into_iter().map(placing).collect(), ground })
+        let placing = |(kind, x, y)| Placing {
+            kind,
+            x: x * across * 8,
+            y: y * down * 8,
+            properties: Properties::new(),
+        };
+        Ok(Grid {
+            size,
+            cells: (0..size.0 * size.1).map(cell).collect(),
+            placings: actors.into_iter().map(placing).collect(),
+            ground,
+        })
     }
 
     fn tiled(&mut self, path: &str, span: Span) -> Imported<Grid> {
@@ -162,16 +268,36 @@ impl Importer<'_, '_> {
         check_area(size, span)?;
         let mut looks = Vec::new();
         for (number, look) in map.tiles.into_iter().enumerate() {
-            let tags: Vec<_> = look.properties.into_iter().filter(|(_, value)| *value == Property::Bool(true)).map(|(tag, _)| tag).collect();
+            let tags: Vec<_> = look
+                .properties
+                .into_iter()
+                .filter(|(_, value)| *value == Property::Bool(true))
+                .map(|(tag, _)| tag)
+                .collect();
             let (frames, every) = evenly_timed(look.frames);
-            let art = Art { every, frames: frames.clone(), ..Art::still(&look.class, span, frames[0].clone()) };
-            if let Some(fault) = frames.iter().find_map(|frame| msxc_assets::pack_tiles(frame).err()) {
+            let art = Art {
+                every,
+                frames: frames.clone(),
+                ..Art::still(&look.class, span, frames[0].clone())
+            };
+            if let Some(fault) =
+                frames.iter().find_map(|frame| msxc_assets::pack_tiles(frame).err())
+            {
                 let at = map.cells.iter().position(|&cell| cell == Some(number)).unwrap_or(0);
-                return Err(fault.in_file(&format!("{path}, the tile at {}, {}", at % map.width, at / map.width)).at(span).into());
+                return Err(fault
+                    .in_file(&format!("{path}, the tile at {}, {}", at % map.width, at / map.width))
+                    .at(span)
+                    .into());
             }
             let declared = self.declared.contains_key(look.class.as_str());
-            let alike = |known: &Art, known_tags: &[String]| (known.width(), known.height()) == (art.width(), art.height()) && (declared || known_tags == tags);
-            let known = self.world.tiles.iter().position(|known| known.art.name == look.class && alike(&known.art, &known.tags));
+            let alike = |known: &Art, known_tags: &[String]| {
+                (known.width(), known.height()) == (art.width(), art.height())
+                    && (declared || known_tags == tags)
+            };
+            let known =
+                self.world.tiles.iter().position(|known| {
+                    known.art.name == look.class && alike(&known.art, &known.tags)
+                });
             let tile = match known {
                 Some(tile) => tile,
                 None => self.add_tile(art.clone(), Vec::new())?,
@@ -183,18 +309,31 @@ impl Importer<'_, '_> {
         }
         let cell = |at: usize| {
             let (column, row) = (at % size.0, at / size.0);
-            map.cells[row / down * map.width + column / across].map_or(EMPTY, |look| looks[look][row % down * across + column % across])
+            map.cells[row / down * map.width + column / across]
+                .map_or(EMPTY, |look| looks[look][row % down * across + column % across])
         };
         let cells = (0..size.0 * size.1).map(cell).collect();
         let mut placings = Vec::new();
         for object in map.objects.into_iter().filter(|object| !object.class.is_empty()) {
-            let hint = format!("{path} has an object of this class: declare `actor {} {{ }}`", object.class);
+            let hint = format!(
+                "{path} has an object of this class: declare `actor {} {{ }}`",
+                object.class
+            );
             let Meaning::Actor(kind) = self.meaning(&object.class, span, &hint)? else {
-                return Err(error(span, format!("the object `{}` of {path} is a tile", object.class), "put tiles in a tile layer"));
+                return Err(error(
+                    span,
+                    format!("the object `{}` of {path} is a tile", object.class),
+                    "put tiles in a tile layer",
+                ));
             };
-            let inside = |pixel: i32, cells: usize| usize::try_from(pixel).ok().filter(|&pixel| pixel < cells * 8);
+            let inside = |pixel: i32, cells: usize| {
+                usize::try_from(pixel).ok().filter(|&pixel| pixel < cells * 8)
+            };
             let Some((x, y)) = inside(object.x, size.0).zip(inside(object.y, size.1)) else {
-                let message = format!("{path} has a `{}` outside the map, at {}, {}", object.class, object.x, object.y);
+                let message = format!(
+                    "{path} has a `{}` outside the map, at {}, {}",
+                    object.class, object.x, object.y
+                );
                 return Err(error(span, message, "move its top left corner inside"));
             };
             placings.push(Placing { kind, x, y, properties: object.properties });

@@ -33,6 +33,19 @@ fn guess<'k>(word: &str, known: impl IntoIterator<Item = &'k str>, hint: &str) -
     msxc_source::closest(word, known).map_or(hint.into(), |near| format!("did you mean `{near}`?"))
 }
 
+/// A copy comes after the art that it is `like`, and maps after all that they may be made of.
+fn in_order_of_need<'a>(all: &[&'a ast::Art]) -> Vec<&'a ast::Art> {
+    let original = |art: &'a ast::Art| Some(Options::new(&art.options).name("like", "").ok()??.0);
+    let originals: BTreeMap<_, _> =
+        all.iter().map(|art| (art.name.text.as_str(), original(art))).collect();
+    let depth = |art| {
+        std::iter::successors(original(art), |name| *originals.get(name)?).take(MOST_TILES).count()
+    };
+    let mut ordered = all.to_vec();
+    ordered.sort_by_cached_key(|art| (art.kind == ArtKind::Map, depth(art)));
+    ordered
+}
+
 struct Importer<'a, 'p> {
     world: World<'a>,
     program: &'p Program<'p>,
@@ -42,16 +55,36 @@ struct Importer<'a, 'p> {
 
 impl<'a> World<'a> {
     pub fn import(program: &Program, files: &'a dyn Files, diagnostics: &mut Diagnostics) -> Self {
-        let (values, cells, tiles, sprites, blocks, maps, pictures, glyphs, sounds, packed) = Default::default();
-        let world = Self { files, scenes: program.scenes.len() + 1, values, cells, tiles, sprites, blocks, maps, pictures, glyphs, sounds, packed };
-        let mut importer = Importer { world, program, declared: BTreeMap::new(), cell_numbers: FxHashMap::default() };
+        let (values, cells, tiles, sprites, blocks, maps, pictures, glyphs, sounds, packed) =
+            Default::default();
+        let world = Self {
+            files,
+            scenes: program.scenes.len() + 1,
+            values,
+            cells,
+            tiles,
+            sprites,
+            blocks,
+            maps,
+            pictures,
+            glyphs,
+            sounds,
+            packed,
+        };
+        let mut importer = Importer {
+            world,
+            program,
+            declared: BTreeMap::new(),
+            cell_numbers: FxHashMap::default(),
+        };
         let blank = Art::still("empty", Span::NONE, Picture::new(8, 8, Colour::TRANSPARENT));
         let empty = importer.add_tile(blank, Vec::new());
-        importer.world.values.extend(empty.map(|tile| ("empty".into(), Value::symbol(Family::Tile, tile))));
+        importer
+            .world
+            .values
+            .extend(empty.map(|tile| ("empty".into(), Value::symbol(Family::Tile, tile))));
 
-        // Maps come after the tiles that they are made of, wherever they are written.
-        let (maps, others): (Vec<&ast::Art>, Vec<_>) = program.art.iter().partition(|art| art.kind == ArtKind::Map);
-        for art in others.into_iter().chain(maps) {
+        for art in in_order_of_need(&program.art) {
             importer.declare(&art.name, diagnostics, |importer| importer.declaration(art));
         }
         for &(name, options, _) in &program.pictures {
@@ -66,7 +99,12 @@ impl<'a> World<'a> {
 }
 
 impl<'p> Importer<'_, 'p> {
-    fn declare(&mut self, name: &'p Name, diagnostics: &mut Diagnostics, import: impl FnOnce(&mut Self) -> Imported<Value>) {
+    fn declare(
+        &mut self,
+        name: &'p Name,
+        diagnostics: &mut Diagnostics,
+        import: impl FnOnce(&mut Self) -> Imported<Value>,
+    ) {
         let value = import(self).unwrap_or_else(|fault| {
             diagnostics.push(*fault);
             Value::Poison
@@ -99,7 +137,8 @@ impl<'p> Importer<'_, 'p> {
                 push(&mut self.world.sprites, Family::Sprite, art)
             }
             ArtKind::Block => {
-                let art = Art { smooth: options.flag("smooth"), ..self.art(declared, &mut options)? };
+                let art =
+                    Art { smooth: options.flag("smooth"), ..self.art(declared, &mut options)? };
                 push(&mut self.world.blocks, Family::Block, art)
             }
         };
@@ -108,7 +147,10 @@ impl<'p> Importer<'_, 'p> {
     }
 
     /// The entries of a declaration's own legends, then those that hold for all.
-    fn legend<'l>(&self, declared: &'l ast::Art) -> impl Iterator<Item = &'l (Name, Name)> + use<'l, 'p>
+    fn legend<'l>(
+        &self,
+        declared: &'l ast::Art,
+    ) -> impl Iterator<Item = &'l (Name, Name)> + use<'l, 'p>
     where
         'p: 'l,
     {
@@ -125,7 +167,11 @@ impl<'p> Importer<'_, 'p> {
         let shown = if art.every == 0 { &art.frames[..1] } else { &art.frames };
         let packed = shown.iter().map(pack_tiles).collect::<Result<Vec<_>, _>>()?;
         let number = |at: usize| {
-            let mut cell = Cell { tile, frames: packed.iter().map(|frame| frame[at]).collect(), every: art.every };
+            let mut cell = Cell {
+                tile,
+                frames: packed.iter().map(|frame| frame[at]).collect(),
+                every: art.every,
+            };
             if cell.frames.iter().all(|frame| *frame == cell.frames[0]) {
                 cell.frames.truncate(1);
                 cell.every = 0;
@@ -160,12 +206,17 @@ impl<'p> Importer<'_, 'p> {
         for (word, mut tiles) in tagged {
             tiles.dedup();
             let value = match tiles[..] {
-                [only] if self.world.tiles[usize::from(only)].art.name == word => Value::symbol(Family::Tile, only.into()),
+                [only] if self.world.tiles[usize::from(only)].art.name == word => {
+                    Value::symbol(Family::Tile, only.into())
+                }
                 _ => Value::Tiles(tiles.into()),
             };
             let known = self.world.values.entry(word.into()).or_insert_with(|| value.clone());
-            if let Some(&span) = self.declared.get(word).filter(|_| *known != value && *known != Value::Poison) {
-                let message = format!("`{word}` is also a tag, or the class of a tile in a Tiled map");
+            if let Some(&span) =
+                self.declared.get(word).filter(|_| *known != value && *known != Value::Poison)
+            {
+                let message =
+                    format!("`{word}` is also a tag, or the class of a tile in a Tiled map");
                 diagnostics.push(*error(span, message, "give one of them another name"));
             }
         }

@@ -30,7 +30,8 @@ impl<'o> Options<'o> {
     /// Takes `word`, and tells where it stood.
     fn take(&mut self, word: &'static str) -> Option<(usize, Span)> {
         self.asked.push(word);
-        let at = self.left.iter().position(|option| option.and_then(Expr::as_name) == Some(word))?;
+        let at =
+            self.left.iter().position(|option| option.and_then(Expr::as_name) == Some(word))?;
         Some((at, self.left[at].take()?.span))
     }
 
@@ -50,27 +51,52 @@ impl<'o> Options<'o> {
         Some((numbers, span))
     }
 
-    pub fn numbers<const COUNT: usize>(&mut self, word: &'static str, limits: RangeInclusive<usize>) -> Imported<Option<([usize; COUNT], Span)>> {
+    pub fn numbers<const COUNT: usize>(
+        &mut self,
+        word: &'static str,
+        limits: RangeInclusive<usize>,
+    ) -> Imported<Option<([usize; COUNT], Span)>> {
         let Some((numbers, span)) = self.list(word) else { return Ok(None) };
         match <[usize; COUNT]>::try_from(numbers) {
-            Ok(numbers) if numbers.iter().all(|number| limits.contains(number)) => Ok(Some((numbers, span))),
+            Ok(numbers) if numbers.iter().all(|number| limits.contains(number)) => {
+                Ok(Some((numbers, span)))
+            }
             _ => {
                 let wanted = if COUNT == 1 { "a whole number" } else { "two whole numbers" };
-                let message = format!("`{word}` needs {wanted} from {} to {}", limits.start(), limits.end());
-                Err(error(span, message, "write the digits themselves: a constant's name will not do here"))
+                let message =
+                    format!("`{word}` needs {wanted} from {} to {}", limits.start(), limits.end());
+                Err(error(
+                    span,
+                    message,
+                    "write the digits themselves: a constant's name will not do here",
+                ))
             }
         }
     }
 
-    pub fn number(&mut self, word: &'static str, limits: RangeInclusive<usize>) -> Imported<Option<usize>> {
+    pub fn number(
+        &mut self,
+        word: &'static str,
+        limits: RangeInclusive<usize>,
+    ) -> Imported<Option<usize>> {
         Ok(self.numbers(word, limits)?.map(|([number], _)| number))
     }
 
-    fn after(&mut self, word: &'static str, wanted: &str, example: &str, read: fn(&Expr) -> Option<&str>) -> Imported<Option<(&'o str, Span)>> {
+    fn after(
+        &mut self,
+        word: &'static str,
+        wanted: &str,
+        example: &str,
+        read: fn(&Expr) -> Option<&str>,
+    ) -> Imported<Option<(&'o str, Span)>> {
         let Some((at, span)) = self.take(word) else { return Ok(None) };
         let next = self.left.get_mut(at + 1).and_then(Option::take);
         match next.and_then(|next| Some((read(next)?, next.span))) {
-            None => Err(error(span, format!("`{word}` needs {wanted} after it"), format!("such as `{word} {example}`"))),
+            None => Err(error(
+                span,
+                format!("`{word}` needs {wanted} after it"),
+                format!("such as `{word} {example}`"),
+            )),
             found => Ok(found),
         }
     }
@@ -90,7 +116,8 @@ impl<'o> Options<'o> {
 
     /// The ink and the paper.
     pub fn colours(&mut self) -> Imported<(Option<Colour>, Option<Colour>)> {
-        let paper = self.name("on", "dark_blue")?.map(|(word, span)| colour(word, span)).transpose()?;
+        let paper =
+            self.name("on", "dark_blue")?.map(|(word, span)| colour(word, span)).transpose()?;
         self.asked.extend(Colour::NAMES);
         Ok((self.first(|option| Colour::named(option.as_name()?)), paper))
     }
@@ -98,19 +125,27 @@ impl<'o> Options<'o> {
     /// The words that mean nothing else.
     pub fn words(&mut self) -> Vec<String> {
         let asked = self.asked.clone();
-        let word = |option: &Expr| option.as_name().filter(|word| !asked.contains(word)).map(String::from);
+        let word =
+            |option: &Expr| option.as_name().filter(|word| !asked.contains(word)).map(String::from);
         std::iter::from_fn(|| self.first(word)).collect()
     }
 
     pub fn finish(self) -> Imported<()> {
         let Some(stray) = self.left.into_iter().flatten().next() else { return Ok(()) };
-        let words: Vec<_> = self.asked.iter().copied().filter(|word| Colour::named(word).is_none()).collect();
+        let words: Vec<_> =
+            self.asked.iter().copied().filter(|word| Colour::named(word).is_none()).collect();
         let hint = format!("this declaration takes `{}`", words.join("`, `"));
         Err(match stray.as_name() {
-            Some(word) if self.asked.contains(&word) => {
-                error(stray.span, format!("`{word}` is one too many"), "say each thing once; the paper's colour comes after `on`")
-            }
-            Some(word) => error(stray.span, format!("`{word}` means nothing here"), guess(word, self.asked, &hint)),
+            Some(word) if self.asked.contains(&word) => error(
+                stray.span,
+                format!("`{word}` is one too many"),
+                "say each thing once; the paper's colour comes after `on`",
+            ),
+            Some(word) => error(
+                stray.span,
+                format!("`{word}` means nothing here"),
+                guess(word, self.asked, &hint),
+            ),
             None => error(stray.span, "this means nothing here", hint),
         })
     }

@@ -29,25 +29,34 @@ pub fn within(whole: Span, offset: usize, length: usize) -> Span {
 }
 
 pub fn characters(text: &str, span: Span) -> impl Iterator<Item = (char, Span)> {
-    text.char_indices().map(move |(at, character)| (character, within(span, at, character.len_utf8())))
+    text.char_indices()
+        .map(move |(at, character)| (character, within(span, at, character.len_utf8())))
 }
 
 fn words(row: &Name) -> Vec<(&str, Span)> {
     let offset = |word: &str| word.as_ptr().addr() - row.text.as_ptr().addr();
-    row.text.split_whitespace().map(|word| (word, within(row.span, offset(word), word.len()))).collect()
+    row.text
+        .split_whitespace()
+        .map(|word| (word, within(row.span, offset(word), word.len())))
+        .collect()
 }
 
 /// The ink and the paper that a row ends with.
-fn own_colours(words: &[(&str, Span)], (ink, paper): (Colour, Colour)) -> Imported<(Colour, Colour)> {
+fn own_colours(
+    words: &[(&str, Span)],
+    (ink, paper): (Colour, Colour),
+) -> Imported<(Colour, Colour)> {
     let named = |&(word, span): &(&str, Span)| colour(word, span);
     match words {
         [] => Ok((ink, paper)),
         [own] => Ok((named(own)?, paper)),
         [("on", _), own] => Ok((ink, named(own)?)),
         [own_ink, ("on", _), own_paper] => Ok((named(own_ink)?, named(own_paper)?)),
-        [(_, first), .., (_, last)] => {
-            Err(error(first.to(*last), "these are not a row's colours", "write `white`, `white on red` or `on red`"))
-        }
+        [(_, first), .., (_, last)] => Err(error(
+            first.to(*last),
+            "these are not a row's colours",
+            "write `white`, `white on red` or `on red`",
+        )),
     }
 }
 
@@ -56,14 +65,23 @@ pub fn uneven(row: Span, first: Span, found: String, wanted: String) -> Box<Diag
     fault.label(first, format!("the first has {wanted}")).into()
 }
 
-pub fn draw(rows: &[&Name], legend: &[&(Name, Name)], colours: (Colour, Colour)) -> Imported<Drawing> {
+pub fn draw(
+    rows: &[&Name],
+    legend: &[&(Name, Name)],
+    colours: (Colour, Colour),
+) -> Imported<Drawing> {
     let in_legend = |character| legend.iter().find(|(key, _)| key.text.starts_with(character));
-    let is_pixels = |word: &str| word.chars().any(|c| "#.".contains(c)) || word.chars().all(|c| in_legend(c).is_some());
+    let is_pixels = |word: &str| {
+        word.chars().any(|c| "#.".contains(c)) || word.chars().all(|c| in_legend(c).is_some())
+    };
     let (mut pixels, mut spans, mut shape) = (Vec::new(), Vec::new(), None);
     for row in rows {
         let words = words(row);
-        let is_frame = |(word, _): &&(&str, Span)| is_pixels(word) && *word != "on" && Colour::named(word).is_none();
-        let (frames, rest) = words.split_at(words.iter().take_while(is_frame).count().max(1).min(words.len()));
+        let is_frame = |(word, _): &&(&str, Span)| {
+            is_pixels(word) && *word != "on" && Colour::named(word).is_none()
+        };
+        let (frames, rest) =
+            words.split_at(words.iter().take_while(is_frame).count().max(1).min(words.len()));
         let (ink, paper) = own_colours(rest, colours)?;
         let mut line = Vec::new();
         for &(frame, span) in frames {
@@ -72,16 +90,27 @@ pub fn draw(rows: &[&Name], legend: &[&(Name, Name)], colours: (Colour, Colour))
             if width != wanted {
                 return Err(uneven(span, first, format!("{width} pixels"), wanted.to_string()));
             } else if frames.len() != count {
-                return Err(uneven(row.span, first, format!("{} frames", frames.len()), count.to_string()));
+                return Err(uneven(
+                    row.span,
+                    first,
+                    format!("{} frames", frames.len()),
+                    count.to_string(),
+                ));
             }
             line.extend(characters(frame, span));
         }
         let pixel = |&(character, span): &(char, Span)| match (character, in_legend(character)) {
-            (_, Some((_, name))) if Colour::named(&name.text).is_some() || !"#.".contains(character) => colour(&name.text, name.span),
+            (_, Some((_, name)))
+                if Colour::named(&name.text).is_some() || !"#.".contains(character) =>
+            {
+                colour(&name.text, name.span)
+            }
             ('#', _) => Ok(ink),
             ('.', _) => Ok(paper),
             _ => {
-                let hint = format!("`#` is the ink and `.` the paper; give others a colour with `legend '{character}' red`");
+                let hint = format!(
+                    "`#` is the ink and `.` the paper; give others a colour with `legend '{character}' red`"
+                );
                 Err(error(span, format!("`{character}` has no colour"), hint))
             }
         };

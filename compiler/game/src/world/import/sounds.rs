@@ -13,7 +13,11 @@ fn locate(texts: &[Expr], mut bytes: std::ops::Range<usize>) -> Option<Span> {
     for text in texts {
         let length = text.as_text()?.len();
         if bytes.start < length {
-            return Some(rows::within(text.span, 1 + bytes.start, bytes.end.min(length) - bytes.start));
+            return Some(rows::within(
+                text.span,
+                1 + bytes.start,
+                bytes.end.min(length) - bytes.start,
+            ));
         }
         bytes = bytes.start - length..bytes.end - length;
     }
@@ -34,14 +38,20 @@ impl Importer<'_, '_> {
             (None, voices @ [_, ..]) => {
                 let plain = |text: &Expr| {
                     let hint = "a voice is MML between quotes, without `{...}`";
-                    text.as_text().map(String::from).ok_or_else(|| error(text.span, "this is not a plain text", hint))
+                    text.as_text()
+                        .map(String::from)
+                        .ok_or_else(|| error(text.span, "this is not a plain text", hint))
                 };
                 let voices = voices.iter().map(|texts| texts.iter().map(plain).collect());
                 msxc_music::mml(&voices.collect::<Imported<Vec<String>>>()?)
             }
             _ => {
                 let hint = "give it either MML, as in `{ \"L8 CEG\" }`, or `from \"FILE\"`";
-                return Err(error(name.span, format!("`{}` needs one source of sound", name.text), hint));
+                return Err(error(
+                    name.span,
+                    format!("`{}` needs one source of sound", name.text),
+                    hint,
+                ));
             }
         };
         let encoded = sound.and_then(|sound| match declared.music {
@@ -49,7 +59,8 @@ impl Importer<'_, '_> {
             false => sound.effect(priority.unwrap_or(1) as u8),
         });
         let bytes = encoded.map_err(|fault| {
-            let place = fault.place.and_then(|(voice, bytes)| locate(declared.voices.get(voice)?, bytes));
+            let place =
+                fault.place.and_then(|(voice, bytes)| locate(declared.voices.get(voice)?, bytes));
             let span = place.or(file.map(|(_, span)| span)).unwrap_or(name.span);
             Diagnostic { hint: fault.hint, ..Diagnostic::error(span, fault.message) }
         })?;

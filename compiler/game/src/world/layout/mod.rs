@@ -58,12 +58,20 @@ impl Layout {
             let claims = Claims::gather(inputs, &slides, thrifty);
             (allot(&claims.all, &claims.screens), claims)
         };
-        let (firsts, claims) = Some(attempt(false)).filter(|(firsts, _)| firsts.is_ok()).unwrap_or_else(|| attempt(true));
+        let (firsts, claims) = Some(attempt(false))
+            .filter(|(firsts, _)| firsts.is_ok())
+            .unwrap_or_else(|| attempt(true));
         let firsts = firsts.unwrap_or_else(|crowd| {
             faults.push(too_many(&claims, &crowd));
             vec![0; claims.all.len()]
         });
-        let numbers = Numbers(claims.things.iter().map(|(&thing, &(claim, offset))| (thing, firsts[claim].wrapping_add(offset as u8))).collect());
+        let numbers = Numbers(
+            claims
+                .things
+                .iter()
+                .map(|(&thing, &(claim, offset))| (thing, firsts[claim].wrapping_add(offset as u8)))
+                .collect(),
+        );
         let mut cell_tiles = vec![None; PATTERNS];
         for (thing, &number) in &numbers.0 {
             if let Thing::Cell(cell) | Thing::Pair(_, cell, _) = *thing {
@@ -76,8 +84,10 @@ impl Layout {
         let mut loads = Loads::default();
         let boot = loads.add(Owner::Boot, &claims.all, &firsts, &inputs.sprites.resident());
         let mut load = |owner| loads.add(owner, &claims.all, &firsts, &[]);
-        let scene_loads: Value = (0..inputs.world.scenes).map(|scene| load(Owner::Scene(scene))).collect();
-        let stage_loads: Value = (0..stages::count(inputs.world)).map(|stage| load(Owner::Stage(stage))).collect();
+        let scene_loads: Value =
+            (0..inputs.world.scenes).map(|scene| load(Owner::Scene(scene))).collect();
+        let stage_loads: Value =
+            (0..stages::count(inputs.world)).map(|stage| load(Owner::Stage(stage))).collect();
         let rooms = stages::rooms(inputs, &slides, &numbers);
         let packer = Packer::new(inputs.world, loads.data().chain(rooms.iter().map(Vec::as_slice)));
         let (stride, capacity, tallest) = stages::storage(inputs.world);
@@ -112,18 +122,36 @@ impl Layout {
     }
 
     pub fn annotate(&self, world: &World, demand: &Demand, notes: &mut Notes) {
-        let glyphs = demand.characters.iter().map(|&(pattern, character)| (self.overlay(Overlay::Fixed(pattern)), character));
+        let glyphs = demand
+            .characters
+            .iter()
+            .map(|&(pattern, character)| (self.overlay(Overlay::Fixed(pattern)), character));
         notes.glyphs = glyphs.chain([(0, ' ')]).collect();
         let mut tiles: BTreeMap<&str, Vec<u8>> = BTreeMap::new();
-        let cells = self.cell_tiles.iter().enumerate().filter_map(|(number, tile)| Some(((*tile)?, number as u8)));
-        let looks = demand.tile_looks.iter().map(|&(tile, pattern)| (tile, self.overlay(Overlay::Fixed(pattern))));
+        let cells = self
+            .cell_tiles
+            .iter()
+            .enumerate()
+            .filter_map(|(number, tile)| Some(((*tile)?, number as u8)));
+        let looks = demand
+            .tile_looks
+            .iter()
+            .map(|&(tile, pattern)| (tile, self.overlay(Overlay::Fixed(pattern))));
         world.tiles.iter().for_each(|tile| drop(tiles.insert(&tile.art.name, Vec::new())));
         for (tile, number) in cells.chain(looks) {
             tiles.entry(&world.tiles[tile].art.name).or_default().push(number);
         }
-        notes.tiles = tiles.into_iter().filter(|(name, _)| !name.is_empty()).map(|(name, numbers)| (name.into(), numbers)).collect();
+        notes.tiles = tiles
+            .into_iter()
+            .filter(|(name, _)| !name.is_empty())
+            .map(|(name, numbers)| (name.into(), numbers))
+            .collect();
         if self.most_patterns > 1 {
-            notes.usage.push(Usage { what: "tile patterns".into(), used: self.most_patterns, available: PATTERNS });
+            notes.usage.push(Usage {
+                what: "tile patterns".into(),
+                used: self.most_patterns,
+                available: PATTERNS,
+            });
         }
     }
 }
@@ -135,24 +163,37 @@ fn too_many(claims: &Claims, crowd: &Crowd) -> Diagnostic {
     }
     let total: usize = takers.values().map(|(count, _)| count).sum();
     let third = ["top", "middle", "bottom"][crowd.third];
-    let mut takers: Vec<_> = takers.into_iter().filter(|(_, (_, span))| *span != msxc_source::Span::NONE).collect();
+    let mut takers: Vec<_> =
+        takers.into_iter().filter(|(_, (_, span))| *span != msxc_source::Span::NONE).collect();
     takers.sort_by_key(|&(_, (count, _))| std::cmp::Reverse(count));
     let message = match total > PATTERNS {
-        true => format!("the {third} third of the screen needs {total} patterns at once, and has {PATTERNS}"),
-        false => format!("the tiles of all maps and what is drawn over them need more than {PATTERNS} patterns"),
+        true => format!(
+            "the {third} third of the screen needs {total} patterns at once, and has {PATTERNS}"
+        ),
+        false => format!(
+            "the tiles of all maps and what is drawn over them need more than {PATTERNS} patterns"
+        ),
     };
     let fault = Diagnostic::error(takers.first().map_or(msxc_source::Span::NONE, |(_, (_, span))| *span), message)
         .hint("each different 8x8 cell takes one, and so does each letter in each colour: reuse art, print in fewer colours, or scroll in larger steps");
-    takers.into_iter().fold(fault, |fault, (what, (count, span))| fault.label(span, format!("{count} for {what}, such as here")))
+    takers.into_iter().fold(fault, |fault, (what, (count, span))| {
+        fault.label(span, format!("{count} for {what}, such as here"))
+    })
 }
 
 /// The runs of cells whose patterns change by themselves.
 fn animations(inputs: Inputs, claims: &Claims, firsts: &[u8]) -> Value {
     let animation = |(claim, cells): &(usize, Vec<usize>)| {
         let (owners, first) = (&claims.all[*claim].owners, &inputs.world.cells[cells[0]]);
-        let frame = |frame: usize| cells.iter().map(move |&cell| inputs.world.cells[cell].frames[frame]);
+        let frame =
+            |frame: usize| cells.iter().map(move |&cell| inputs.world.cells[cell].frames[frame]);
         let frames = || (0..first.frames.len()).flat_map(frame);
-        let thirds = |stage| owners.get(&Owner::Boot).or(owners.get(&Owner::Stage(stage))).map_or(0, |thirds| thirds & ALL_THIRDS);
+        let thirds = |stage| {
+            owners
+                .get(&Owner::Boot)
+                .or(owners.get(&Owner::Stage(stage)))
+                .map_or(0, |thirds| thirds & ALL_THIRDS)
+        };
         let colours: Vec<u8> = frames().flat_map(|tile| tile.colours).collect();
         let steady = colours.chunks(cells.len() * 8).all(|frame| colours.starts_with(frame));
         record! {

@@ -59,7 +59,10 @@ fn presence(claim: &Claim, screens: &Screens) -> Vec<u64> {
     let mut bits = vec![0; screens.len().div_ceil(16)];
     for (at, &(scene, stage)) in screens.iter().enumerate() {
         let owners = [Owner::Boot, Owner::Scene(scene), Owner::Stage(stage)];
-        let thirds = owners.iter().filter_map(|owner| claim.owners.get(owner)).fold(0, |all, more| all | more);
+        let thirds = owners
+            .iter()
+            .filter_map(|owner| claim.owners.get(owner))
+            .fold(0, |all, more| all | more);
         bits[at / 16] |= u64::from(thirds) << (at % 16 * 4);
     }
     bits
@@ -76,10 +79,12 @@ pub fn allot(claims: &[Claim], screens: &Screens) -> Result<Vec<u8>, Crowd> {
         let (Claim { order, patterns, .. }, presence) = (&claims[at], &presences[at]);
         let tile = if let Order::Cell(_, tile) = *order { Some(tile) } else { None };
         let free = |(taken_by, taken): &(Option<usize>, Vec<u64>)| {
-            taken_by.zip(tile).is_none_or(|(a, b)| a == b) && taken.iter().zip(presence).all(|(a, b)| a & b == 0)
+            taken_by.zip(tile).is_none_or(|(a, b)| a == b)
+                && taken.iter().zip(presence).all(|(a, b)| a & b == 0)
         };
         let lowest = usize::from(!matches!(order, Order::Blank | Order::FullScreen));
-        let mut places = (lowest..(PATTERNS + 1).saturating_sub(patterns.len())).filter(|&first| slots[first..first + patterns.len()].iter().all(free));
+        let mut places = (lowest..(PATTERNS + 1).saturating_sub(patterns.len()))
+            .filter(|&first| slots[first..first + patterns.len()].iter().all(free));
         let place = if *order == Order::Overlay { places.next_back() } else { places.next() };
         let first = place.ok_or_else(|| crowd(claims, &presences, at))?;
         for (taken_by, taken) in &mut slots[first..first + patterns.len()] {
@@ -95,7 +100,12 @@ pub fn allot(claims: &[Claim], screens: &Screens) -> Result<Vec<u8>, Crowd> {
 fn crowd(claims: &[Claim], presences: &[Vec<u64>], refused: usize) -> Crowd {
     let has = |claim: usize, bit: usize| presences[claim][bit / 64] >> (bit % 64) & 1 != 0;
     let bits = (0..presences[refused].len() * 64).filter(|&bit| has(refused, bit));
-    let crowds = bits.map(|bit| Crowd { third: (bit % 4).min(2), claims: (0..claims.len()).filter(|&claim| has(claim, bit)).collect() });
-    let size = |crowd: &Crowd| crowd.claims.iter().map(|&claim| claims[claim].patterns.len()).sum::<usize>();
+    let crowds = bits.map(|bit| Crowd {
+        third: (bit % 4).min(2),
+        claims: (0..claims.len()).filter(|&claim| has(claim, bit)).collect(),
+    });
+    let size = |crowd: &Crowd| {
+        crowd.claims.iter().map(|&claim| claims[claim].patterns.len()).sum::<usize>()
+    };
     crowds.rev().max_by_key(size).unwrap_or(Crowd { third: 0, claims: vec![refused] })
 }

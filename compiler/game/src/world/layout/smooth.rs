@@ -56,7 +56,8 @@ fn slide(inputs: Inputs, map: &Map, step: usize) -> Result<Slide, Box<Diagnostic
     let later: Vec<_> = (0..world.tiles.len()).map(|tile| successors(inputs, map, tile)).collect();
     let choices = |cell: usize, column: usize, row: usize| {
         let tile = world.cells[cell].tile;
-        let others = later[tile].iter().map(move |&tile| (tile, world.tiles[tile].cell(column, row)));
+        let others =
+            later[tile].iter().map(move |&tile| (tile, world.tiles[tile].cell(column, row)));
         [(tile, cell)].into_iter().chain(others)
     };
     let mut pairs: BTreeMap<Pair, (Thirds, Vec<Tile>)> = BTreeMap::new();
@@ -67,19 +68,35 @@ fn slide(inputs: Inputs, map: &Map, step: usize) -> Result<Slide, Box<Diagnostic
         let mut possible = Vec::new();
         for (tile, left) in choices(left, column, row) {
             let rights = right.into_iter().flat_map(|right| choices(right, column + 1, row));
-            let fitting = rights.filter(|&(other, _)| other == tile || !goes_on(tile) && !goes_on(other));
-            possible.extend(fitting.map(|(_, right)| (left, Some(right))).chain(right.is_none().then_some((left, None))));
+            let fitting =
+                rights.filter(|&(other, _)| other == tile || !goes_on(tile) && !goes_on(other));
+            possible.extend(
+                fitting
+                    .map(|(_, right)| (left, Some(right)))
+                    .chain(right.is_none().then_some((left, None))),
+            );
         }
         for (left, right) in possible {
             let (thirds, looks) = pairs.entry((left, right)).or_default();
             *thirds |= thirds_of(map, row);
             if looks.is_empty() {
                 let look = |cell: usize| world.cells[cell].frames[0];
-                let shifted = |pixels| right.map_or(Ok(look(left)), |right| look(left).shifted(&look(right), pixels));
-                *looks = (0..8).step_by(step).map(shifted).collect::<Result<_, _>>().map_err(|fault| {
-                    let [left, right] = [left, right.unwrap_or(left)].map(|cell| &world.tiles[world.cells[cell].tile].art.name);
-                    Box::new(fault.in_file(&format!("`{left}` and `{right}` at column {column}, row {row}")).at(map.span))
-                })?;
+                let shifted = |pixels| {
+                    right.map_or(Ok(look(left)), |right| look(left).shifted(&look(right), pixels))
+                };
+                *looks = (0..8).step_by(step).map(shifted).collect::<Result<_, _>>().map_err(
+                    |fault| {
+                        let [left, right] = [left, right.unwrap_or(left)]
+                            .map(|cell| &world.tiles[world.cells[cell].tile].art.name);
+                        Box::new(
+                            fault
+                                .in_file(&format!(
+                                    "`{left}` and `{right}` at column {column}, row {row}"
+                                ))
+                                .at(map.span),
+                        )
+                    },
+                )?;
             }
         }
     }
@@ -88,7 +105,11 @@ fn slide(inputs: Inputs, map: &Map, step: usize) -> Result<Slide, Box<Diagnostic
 
 /// The cells of all smooth maps, by which the library finds a pair when a tile changes.
 pub fn parts(slides: &[Option<Slide>]) -> Vec<usize> {
-    let cells: BTreeSet<_> = slides.iter().flatten().flat_map(|slide| slide.pairs.keys().map(|(left, _)| *left)).collect();
+    let cells: BTreeSet<_> = slides
+        .iter()
+        .flatten()
+        .flat_map(|slide| slide.pairs.keys().map(|(left, _)| *left))
+        .collect();
     cells.into_iter().collect()
 }
 
@@ -101,11 +122,23 @@ pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Val
     let parts = parts(slides);
     let (mut lefts, mut rights, mut stages) = (vec![u8::MAX], vec![u8::MAX], Vec::new());
     for stage in 0..stages::count(world) {
-        let pairs = stage.checked_sub(1).and_then(|map| slides.get(map)?.as_ref()).into_iter().flat_map(|slide| &slide.pairs);
-        let numbered: BTreeMap<_, _> = pairs.map(|(&pair, (_, looks))| (usize::from(numbers.of(Thing::Pair(stage, pair.0, pair.1))), (pair, looks))).collect();
+        let pairs = stage
+            .checked_sub(1)
+            .and_then(|map| slides.get(map)?.as_ref())
+            .into_iter()
+            .flat_map(|slide| &slide.pairs);
+        let numbered: BTreeMap<_, _> = pairs
+            .map(|(&pair, (_, looks))| {
+                (usize::from(numbers.of(Thing::Pair(stage, pair.0, pair.1))), (pair, looks))
+            })
+            .collect();
         let count = numbered.keys().last().map_or(1, |last| last + 1).min(PATTERNS);
         let positions = numbered.values().next().map_or(1, |(_, looks)| looks.len());
-        let name = |at: usize| numbered.get(&(at % count)).map_or(0, |(_, looks)| numbers.of(Thing::Scenery(stage, ALL_THIRDS, looks[at / count])));
+        let name = |at: usize| {
+            numbered.get(&(at % count)).map_or(0, |(_, looks)| {
+                numbers.of(Thing::Scenery(stage, ALL_THIRDS, looks[at / count]))
+            })
+        };
         stages.push(record! { first: lefts.len(), count: count, names: (0..count * positions).map(name).collect::<Vec<u8>>() });
         for pair in (0..count).map(|number| numbered.get(&number).map(|(pair, _)| *pair)) {
             lefts.push(part(&parts, pair.map(|(left, _)| left)));

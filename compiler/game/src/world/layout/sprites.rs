@@ -21,8 +21,12 @@ pub struct Sprites {
 impl Sprites {
     /// `drawn` tells which sprites are needed, and which of those also mirrored.
     pub fn new(world: &World, drawn: &BTreeMap<usize, bool>) -> Self {
-        let small = drawn.keys().all(|&sprite| world.sprites[sprite].width().max(world.sprites[sprite].height()) <= 8);
-        let small = small.then(|| Self::pack(world, drawn, SpriteSize::Small)).filter(|sprites| !sprites.is_streamed());
+        let small = drawn
+            .keys()
+            .all(|&sprite| world.sprites[sprite].width().max(world.sprites[sprite].height()) <= 8);
+        let small = small
+            .then(|| Self::pack(world, drawn, SpriteSize::Small))
+            .filter(|sprites| !sprites.is_streamed());
         small.unwrap_or_else(|| Self::pack(world, drawn, SpriteSize::Large))
     }
 
@@ -36,7 +40,14 @@ impl Sprites {
         let mut looks = Vec::new();
         for (sprite, art) in world.sprites.iter().enumerate() {
             let images = drawn.get(&sprite).map_or(Vec::new(), |&mirrored| art.images(mirrored));
-            looks.push(images.iter().map(|image| pack_sprite(image, size).into_iter().flatten().map(&mut number).collect()).collect());
+            looks.push(
+                images
+                    .iter()
+                    .map(|image| {
+                        pack_sprite(image, size).into_iter().flatten().map(&mut number).collect()
+                    })
+                    .collect(),
+            );
         }
         Self { large: size == SpriteSize::Large, patterns, looks }
     }
@@ -64,12 +75,14 @@ impl Sprites {
         for (look, art) in self.looks.iter().zip(&world.sprites) {
             firsts.push(images.len());
             for image in look {
-                let layer = |(layer, number): &(Layer, usize)| record! {
-                    x: layer.x,
-                    y: layer.y,
-                    pattern: self.name(*number),
-                    colour: usize::from(layer.colour.index()),
-                    main: art.frames[0].colours().first() == Some(&layer.colour),
+                let layer = |(layer, number): &(Layer, usize)| {
+                    record! {
+                        x: layer.x,
+                        y: layer.y,
+                        pattern: self.name(*number),
+                        colour: usize::from(layer.colour.index()),
+                        main: art.frames[0].colours().first() == Some(&layer.colour),
+                    }
                 };
                 let blank = || record! { x: 0_usize, y: 0_usize, pattern: 0_usize, colour: 0_usize, main: false };
                 images.push(record! { first: layers.len(), count: image.len(), only: image.first().map_or_else(blank, layer) });
@@ -88,11 +101,29 @@ impl Sprites {
     }
 
     pub fn annotate(&self, world: &World, notes: &mut Notes) {
-        let names = |look: &Vec<Vec<(Layer, usize)>>| look.iter().flatten().filter(|_| !self.is_streamed()).map(|(_, number)| self.name(*number) as u8).collect();
-        notes.sprites = world.sprites.iter().zip(&self.looks).map(|(art, look)| (art.name.clone(), names(look))).collect();
+        let names = |look: &Vec<Vec<(Layer, usize)>>| {
+            look.iter()
+                .flatten()
+                .filter(|_| !self.is_streamed())
+                .map(|(_, number)| self.name(*number) as u8)
+                .collect()
+        };
+        notes.sprites = world
+            .sprites
+            .iter()
+            .zip(&self.looks)
+            .map(|(art, look)| (art.name.clone(), names(look)))
+            .collect();
         match self.patterns.first() {
-            Some(_) if self.is_streamed() => notes.summary.push(format!("{} sprite patterns, loaded as they are needed", self.patterns.len())),
-            Some(one) => notes.usage.push(Usage { what: "sprite patterns".into(), used: self.patterns.len(), available: TABLE_BYTES / one.len() }),
+            Some(_) if self.is_streamed() => notes.summary.push(format!(
+                "{} sprite patterns, loaded as they are needed",
+                self.patterns.len()
+            )),
+            Some(one) => notes.usage.push(Usage {
+                what: "sprite patterns".into(),
+                used: self.patterns.len(),
+                available: TABLE_BYTES / one.len(),
+            }),
             None => {}
         }
     }

@@ -50,11 +50,13 @@ pub fn records(world: &World) -> Value {
     let mut next_room = 0;
     let stage = |stage| {
         let map = map_of(world, stage);
-        let (room, view) = map.map_or(((COLUMNS, ROWS), (COLUMNS, ROWS)), |map| (map.room, map.view));
+        let (room, view) =
+            map.map_or(((COLUMNS, ROWS), (COLUMNS, ROWS)), |map| (map.room, map.view));
         let (corner, rooms) = map.map_or(((0, 0), (1, 1)), |map| (map.corner, map.rooms()));
         let first_room = next_room;
         next_room += if stage == 0 { 0 } else { rooms.0 * rooms.1 };
-        let start = map.and_then(|map| Some(map.room_of(map.placings.get(map.start?)?))).unwrap_or(0);
+        let start =
+            map.and_then(|map| Some(map.room_of(map.placings.get(map.start?)?))).unwrap_or(0);
         record! {
             width: room.0,
             height: room.1,
@@ -79,13 +81,21 @@ pub fn records(world: &World) -> Value {
 /// The numbers in each room of each map, and then in each picture.
 pub fn rooms(inputs: Inputs, slides: &[Option<Slide>], numbers: &Numbers) -> Vec<Vec<u8>> {
     let mut rooms = Vec::new();
-    let plain: Vec<_> = (0..inputs.world.cells.len()).map(|cell| numbers.of(Thing::Cell(cell))).collect();
+    let plain: Vec<_> =
+        (0..inputs.world.cells.len()).map(|cell| numbers.of(Thing::Cell(cell))).collect();
     for (index, map) in inputs.world.maps.iter().enumerate() {
         let stride = storage(inputs.world).0.unwrap_or(map.room.0);
         for room in 0..room_count(map) {
-            let (left, top) = (room % map.rooms().0 * map.room.0, room / map.rooms().0 * map.room.1);
-            let number = |at: usize| match smooth::pair_at(map, left + (at % stride).min(map.room.0 - 1), top + at / stride) {
-                (left, right) if slides[index].is_some() => numbers.of(Thing::Pair(of_map(index), left, right)),
+            let (left, top) =
+                (room % map.rooms().0 * map.room.0, room / map.rooms().0 * map.room.1);
+            let number = |at: usize| match smooth::pair_at(
+                map,
+                left + (at % stride).min(map.room.0 - 1),
+                top + at / stride,
+            ) {
+                (left, right) if slides[index].is_some() => {
+                    numbers.of(Thing::Pair(of_map(index), left, right))
+                }
                 (cell, _) => plain[cell],
             };
             rooms.push((0..stride * (map.room.1 - 1) + map.room.0).map(number).collect());
@@ -93,7 +103,13 @@ pub fn rooms(inputs: Inputs, slides: &[Option<Slide>], numbers: &Numbers) -> Vec
     }
     for (index, cells) in inputs.pictures.iter().enumerate() {
         let stage = of_picture(inputs.world, index);
-        rooms.push(cells.iter().enumerate().map(|(at, &look)| numbers.of(Thing::Scenery(stage, third_of(at / COLUMNS), look))).collect());
+        rooms.push(
+            cells
+                .iter()
+                .enumerate()
+                .map(|(at, &look)| numbers.of(Thing::Scenery(stage, third_of(at / COLUMNS), look)))
+                .collect(),
+        );
     }
     rooms
 }
@@ -117,7 +133,9 @@ fn property(world: &World, property: &Property) -> Value {
     match property {
         Property::Bool(holds) => (*holds).into(),
         Property::Integer(number) => i64::from(*number).into(),
-        Property::Fraction(number) => Scalar::constant(Ty::Fixed, ((number * 256.0).round() as i32).into()).into(),
+        Property::Fraction(number) => {
+            Scalar::constant(Ty::Fixed, ((number * 256.0).round() as i32).into()).into()
+        }
         Property::Text(text) => world.value(text).unwrap_or_else(|| text.as_str().into()),
     }
 }
@@ -137,7 +155,8 @@ pub fn placings(world: &World, kind: KindId) -> Value {
             starts.push(all.len());
         }
     }
-    let names: BTreeSet<_> = all.iter().flat_map(|(_, placing)| placing.properties.keys()).collect();
+    let names: BTreeSet<_> =
+        all.iter().flat_map(|(_, placing)| placing.properties.keys()).collect();
     let field = |name: &String| {
         let given = || all.iter().map(|(_, placing)| placing.properties.get(name));
         let any = given().flatten().next();

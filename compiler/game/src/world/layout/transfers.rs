@@ -30,14 +30,19 @@ impl Loads {
         let mut runs: BTreeMap<(usize, Vec<Tile>), Thirds> = BTreeMap::new();
         for third in [1, 2, 4] {
             let mut table = vec![None; PATTERNS];
-            let wanted = |claim: &Claim| claim.owners.get(&owner).is_some_and(|thirds| thirds & third != 0);
+            let wanted =
+                |claim: &Claim| claim.owners.get(&owner).is_some_and(|thirds| thirds & third != 0);
             for (claim, &first) in claims.iter().zip(firsts).filter(|(claim, _)| wanted(claim)) {
-                table[first.into()..].iter_mut().zip(&claim.patterns).for_each(|(slot, &pattern)| *slot = pattern.or(*slot));
+                table[first.into()..]
+                    .iter_mut()
+                    .zip(&claim.patterns)
+                    .for_each(|(slot, &pattern)| *slot = pattern.or(*slot));
             }
             let mut first = 0;
             for run in table.split(Option::is_none) {
                 if !run.is_empty() {
-                    *runs.entry((first, run.iter().flatten().copied().collect())).or_default() |= third;
+                    *runs.entry((first, run.iter().flatten().copied().collect())).or_default() |=
+                        third;
                 }
                 first += run.len() + 1;
             }
@@ -45,7 +50,11 @@ impl Loads {
         for ((first, tiles), thirds) in runs {
             let bytes = |part: fn(&Tile) -> [u8; 8]| tiles.iter().flat_map(part).collect();
             self.0.push(Load { address: first * 8, thirds, data: bytes(|tile| tile.pattern) });
-            self.0.push(Load { address: COLOUR_TABLE + first * 8, thirds, data: bytes(|tile| tile.colours) });
+            self.0.push(Load {
+                address: COLOUR_TABLE + first * 8,
+                thirds,
+                data: bytes(|tile| tile.colours),
+            });
         }
         if !sprites.is_empty() {
             self.0.push(Load { address: SPRITE_PATTERNS, thirds: 1, data: sprites.into() });
@@ -71,8 +80,10 @@ pub struct Packer<'w>(Option<&'w World<'w>>);
 impl<'w> Packer<'w> {
     pub fn new<'d>(world: &'w World, all: impl Iterator<Item = &'d [u8]>) -> Self {
         let distinct: BTreeSet<_> = all.collect();
-        let saving = |plain: &&[u8]| world.compress(plain).map_or(0, |packed| plain.len() - packed.len());
-        let pays = distinct.iter().map(|plain| plain.len()).sum::<usize>() > 2 * UNPACKER_BYTES && distinct.iter().map(saving).sum::<usize>() > UNPACKER_BYTES;
+        let saving =
+            |plain: &&[u8]| world.compress(plain).map_or(0, |packed| plain.len() - packed.len());
+        let pays = distinct.iter().map(|plain| plain.len()).sum::<usize>() > 2 * UNPACKER_BYTES
+            && distinct.iter().map(saving).sum::<usize>() > UNPACKER_BYTES;
         Self(pays.then_some(world))
     }
 
