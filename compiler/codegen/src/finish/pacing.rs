@@ -1,7 +1,9 @@
 //! Keeps accesses to VRAM far enough apart for a TMS9918 that is drawing the screen.
 
+use std::collections::VecDeque;
+
 use msxc_ir::Table;
-use msxc_z80::{Instruction, Plain};
+use msxc_z80::{Instruction, Plain, RegSet};
 
 use crate::code::{Block, Blocks, Code, Piece, postorder};
 use crate::steps::{Exit, NodeId, VideoUse};
@@ -14,6 +16,9 @@ const ACCESS: u32 = 12;
 const RETURN: u32 = 11;
 /// The quickest branch, a `jr` that is not taken.
 const BRANCH: u32 = 8;
+
+/// How many pieces ahead something to do while waiting is looked for.
+const LONGEST_MOVE: usize = 10;
 
 /// The least number of cycles that have passed, up to `SAFE_GAP`.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,18 +87,9 @@ pub fn space_accesses(blocks: &mut Blocks) -> bool {
     if !blocks.values().flat_map(|block| &block.code).any(accesses) {
         return false;
     }
-    let mut on_entry = Table::<NodeId, Since>::filled(Since::LONG, blocks.len());
-    let mut pending = postorder(blocks);
-    while let Some(id) = pending.pop() {
-        let on_exit = through(&blocks[id], on_entry[id]);
-        for &(to, _) in &blocks[id].successors {
-            let least = on_entry[to].least(on_exit);
-            if std::mem::replace(&mut on_entry[to], least) != least {
-                pending.push(to);
-            }
-        }
-    }
-    let nop = Instruction::from(Plain::Nop);
+    let on_entry = least_on_entry(blocks);
+    blocks.iter_mut().for_each(|(id, block)| fill_waits(block, on_entry[id]));
+    let (on_entry, nop) = (least_on_entry(blocks), Instruction::from(Plain::Nop));
     for (id, block) in blocks.iter_mut() {
         let mut since = on_entry[id];
         for code in std::mem::take(&mut block.code) {
@@ -105,4 +101,55 @@ pub fn space_accesses(blocks: &mut Blocks) -> bool {
         }
     }
     true
+}
+
+fn least_on_entry(blocks: &Blocks) -> Table<NodeId, Since> {
+    let mut on_entry = Table::<NodeId, Since>::filled(Since::LONG, blocks.len());
+    let mut pending = postorder(blocks);
+    while let Some(id) = pending.pop() {
+        let on_exit = through(&blocks[id], on_entry[id]);
+        for &(to, _) in &blocks[id].successors {
+            let least = on_entry[to].least(on_exit);
+            if std::mem::replace(&mut on_entry[to], least) != least {
+                pending.push(to);
+            }
+        }
+    }
+    on_entry
+}
+
+fn fill_waits(block: &mut Block, mut since: Since) {
+    let mut rest = VecDeque::from(std::mem::take(&mut block.code));
+    while let Some(next) = rest.front() {
+        let must_wait = { since }.pass(&next.piece) > 0;
+        let index = if must_wait { filler(&rest) } else { None };
+        block
+            .code
+            .extend(rest.remove(index.unwrap_or(0)).inspect(|code| _ = since.pass(&code.piece)));
+    }
+}
+
+/// A later instruction that can as well run first, in time that would be spent waiting.
+fn filler(code: &VecDeque<Code>) -> Option<usize> {
+    let (mut read, mut written) = (RegSet::NONE, RegSet::NONE);
+    for (index, Code { piece, .. }) in code.iter().enumerate().take(LONGEST_MOVE) {
+        match piece {
+            Piece::Instruction(instruction) => {
+                let effects = instruction.effects();
+                let is_plain = !(effects.external || effects.reads_memory || effects.writes_memory);
+                if is_plain
+                    && !effects.writes.intersects(read | written)
+                    && !effects.reads.intersects(written)
+                {
+                    return Some(index);
+                }
+            }
+            Piece::Whole(exact) if !matches!(exact.video, VideoUse::Read | VideoUse::Write) => {
+                break;
+            }
+            _ => {}
+        }
+        (read, written) = (read | piece.reads(), written | piece.writes());
+    }
+    None
 }

@@ -1,6 +1,6 @@
 //! Terminators, and the copies that hand a block its parameters.
 
-use msxc_ir::{Condition, Edge, Op, Operand, Terminator, Test};
+use msxc_ir::{Condition, Edge, Op, Operand, Terminator, Test, Type};
 use msxc_z80::{Alu, Instruction, Operand as Z80Operand, Reg8, Reg16};
 
 use super::condition::Answer;
@@ -10,6 +10,9 @@ use crate::steps::{Action, Byte, Cell, Exit, Node, NodeId, as_number};
 
 /// With more cases than this, a switch goes through a table.
 const MOST_COMPARISONS: usize = 4;
+
+/// A loop that is left with this chance, or somewhat less, makes many turns.
+const LONG_LOOP_EXIT: f32 = 0.025;
 
 /// A node, and the chance of going there.
 type Way = (NodeId, f32);
@@ -100,6 +103,10 @@ impl Lowering<'_> {
                 return self.fork(same, (yes.0, 0.8), (no.0, 0.2));
             }
         }
+        if condition.test == Test::Below && self.is_hot() && self.by_high_bytes(condition, yes, no)
+        {
+            return;
+        }
         let answer = self.ask(condition);
         let operator = tested_operation(condition.test);
         let sum = operator.map(|operator| Op::Binary(operator, condition.left, condition.right));
@@ -108,6 +115,31 @@ impl Lowering<'_> {
             self.word(instruction.results[0].into());
         }
         self.fork(answer, yes, no);
+    }
+
+    /// Ends a long loop over words, whose high bytes settle all but its last turns.
+    fn by_high_bytes(&mut self, condition: Condition, yes: Way, no: Way) -> bool {
+        let is_word = |operand: Operand| {
+            operand.as_value().is_some() && self.function.type_of(operand) == Type::Word
+        };
+        if yes.1.min(no.1) > LONG_LOOP_EXIT
+            || yes.1.min(no.1) < LONG_LOOP_EXIT / 8.0
+            || !is_word(condition.left)
+            || !is_word(condition.right)
+        {
+            return false;
+        }
+        let (left, right) = (self.word(condition.left), self.word(condition.right));
+        if left[1].as_cell().and(right[1].as_cell()).is_none() {
+            return false;
+        }
+        let (lower, higher, usual) =
+            if yes.1 > no.1 { (left, right, yes) } else { (right, left, no) };
+        let is_far = self.below(&lower[1..], &higher[1..]);
+        self.divert(is_far, (usual.0, 0.85), 0.15);
+        let answer = self.below(&left, &right);
+        self.fork(answer, yes, no);
+        true
     }
 
     fn switch(&mut self, index: Operand, ways: &[Way]) {

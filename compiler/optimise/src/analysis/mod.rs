@@ -2,6 +2,7 @@
 
 pub mod contents;
 pub mod effects;
+pub mod linear;
 pub mod liveness;
 pub mod needs;
 pub mod ranges;

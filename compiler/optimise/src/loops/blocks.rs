@@ -6,7 +6,7 @@ use msxc_ir::{Function, Global, GlobalId, Op, Operand, Place, Table, Terminator,
 use super::counting::Count;
 use super::evolution::{Evolution, Study};
 use super::induction::{Site, Survey};
-use super::linear::Linear;
+use crate::analysis::linear::Linear;
 use crate::edit::{Writer, append};
 
 /// A shorter loop is as quick as setting a transfer up.

@@ -4,8 +4,8 @@ use msxc_ir::Binary::Add;
 use msxc_ir::{Condition, Operand, Terminator, Test, Type};
 
 use super::evolution::{Evolution, Study};
-use super::linear::Linear;
 use super::preheader;
+use crate::analysis::linear::Linear;
 use crate::analysis::ranges::{Interval, Range};
 use crate::edit::Writer;
 

@@ -3,8 +3,8 @@
 use msxc_ir::flow::{Loop, LoopId};
 use msxc_ir::{BlockId, Function, Operand, Place, Table, Type, Unary, Value};
 
-use super::linear::{Linear, Reader, Term};
 use super::preheader;
+use crate::analysis::linear::{Linear, Reader, Term};
 use crate::analysis::shape::Shape;
 
 /// `start` on the first turn, and `step` more on each one after.

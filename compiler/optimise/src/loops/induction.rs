@@ -6,13 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::counting::{Bottom, Count};
 use super::evolution::{Evolution, Study};
-use super::linear::Reader;
 use super::{add_preheaders, blocks, preheader, walk};
 use crate::analysis::effects::Effects;
+use crate::analysis::linear::Reader;
 use crate::analysis::ranges::{Facts, Known};
 use crate::analysis::shape::Shape;
 use crate::analysis::values::{Definitions, homes};
 use crate::edit::append;
+use crate::memory::seeks;
 
 /// In a larger loop, stepping is a small part of the work, and there are no registers to spare.
 const LARGEST_LOOP: usize = 260;
@@ -57,13 +58,19 @@ pub fn run(module: &mut Module) {
     for &id in &effects.order {
         let function = &mut module.functions[id];
         let (shape, homes) = (Shape::of(function), homes(function));
+        let (definitions, known) = (Definitions::of(function), facts.function(id));
+        let lengths = function.blocks.values().map(|block| block.instructions.len()).collect();
+        // This shares the ranges, and must come first: a loop can only move a seek that is alone.
+        let reader =
+            Reader { types: &function.types, definitions: &definitions, known, is_open: &|_| true };
+        seeks::Needed::of(function, &shape.flow, &reader, &effects).apply(function);
         let mut rewriter = Rewriter {
             globals: &mut module.globals,
             effects: &effects,
             shape: &shape,
-            known: facts.function(id),
-            definitions: Definitions::of(function),
-            lengths: function.blocks.values().map(|block| block.instructions.len()).collect(),
+            known,
+            definitions,
+            lengths,
             escaping: escaping(function, &shape, &homes),
             homes,
             turns: Vec::new(),

@@ -5,7 +5,6 @@ mod counting;
 mod evolution;
 pub mod hoist;
 pub mod induction;
-mod linear;
 pub mod rotate;
 pub mod steps;
 pub mod unroll;

@@ -12,8 +12,8 @@ use super::counting::{Bottom, Count};
 use super::edge_to;
 use super::evolution::{Evolution, Study};
 use super::induction::{Site, Survey};
-use super::linear::Linear;
 use crate::analysis::effects::Effects;
+use crate::analysis::linear::Linear;
 use crate::analysis::ranges::Point;
 use crate::edit::{Writer, append, rewrite};
 

@@ -5,3 +5,4 @@ pub mod dead_stores;
 pub mod delay_stores;
 pub mod forward;
 pub mod promote;
+pub mod seeks;
