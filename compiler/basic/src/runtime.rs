@@ -150,7 +150,6 @@ const NEVER_FAIL: &[&str] = &[
     "number_rnd",
     "random_below",
     "loop_pop",
-    "loop_drop",
     "random_between",
     "print_string",
     "print_number",

@@ -27,11 +27,25 @@ routine control_reset clobbers(hl) novideo
         ld (control_forgotten),hl
         ret
 
-; FOR on counter a, remembering hl.
+; FOR on counter a, remembering hl. It first ends any loop that has that word, and those inside it.
 routine loop_push in(a, hl) clobbers(af, bc, de, hl) novideo
-        push hl
-        call loop_drop
-        pop de
+        ld c,a
+        ex de,hl
+        ld hl,(control_top)
+.older: ld a,(hl)
+        or a
+        jr z,.push
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        cp e
+        jr nz,.older
+        ld a,b
+        cp d
+        jr nz,.older
+        ld (control_top),hl
         jr .push
 ; GOSUB, remembering hl.
 entry control_push in(hl) clobbers(af, bc, de, hl) novideo
@@ -90,16 +104,10 @@ routine loop_search in(c) out(hl, zf) clobbers(af) novideo
         or a
         ret
 
-; Ends any loop on counter a, and those inside it. Leaves the counter in c.
-routine loop_drop in(a) clobbers(af, c, hl) novideo
-        ld c,a
-        call loop_search
-        ret z
-        jr .past
 ; Ends the newest loop.
-entry loop_pop clobbers(hl) novideo
+routine loop_pop clobbers(hl) novideo
         ld hl,(control_top)
-.past:  inc hl
+        inc hl
         inc hl
         inc hl
         ld (control_top),hl

@@ -180,9 +180,12 @@ entry cell_put in(hl, d, e) clobbers(af, bc)
         ld a,h
         out (vdp_control),a
         ld a,b
+        and 0Fh
+        jr z,.is_background
+        ld a,b
         cp 10h
-        jr nc,.not_foreground
         in a,(vdp_data)
+        jr nc,.neither
         or d
 .pattern:
         ld c,a
@@ -196,10 +199,10 @@ entry cell_put in(hl, d, e) clobbers(af, bc)
         out (vdp_data),a
         ret
 
-.not_foreground:
-        and 0Fh
+.is_background:
         in a,(vdp_data)
-        jr z,.background
+        jp .background
+.neither:
         ld c,a
         or d
         inc a

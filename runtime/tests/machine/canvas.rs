@@ -47,8 +47,7 @@ impl Canvas {
 
     fn set_bits(&mut self, at: usize, bits: u8) {
         let (pattern, colours, ink) = (self.vram[at], self.vram[COLOURS + at], self.ink);
-        let as_background =
-            colours >> 4 != ink && (colours & 15 == ink || pattern | bits == u8::MAX);
+        let as_background = colours & 15 == ink || colours >> 4 != ink && pattern | bits == u8::MAX;
         (self.vram[at], self.vram[COLOURS + at]) = match as_background {
             true => (pattern & !bits, colours & 0xF0 | ink),
             false => (pattern | bits, colours & 0x0F | ink << 4),

@@ -266,11 +266,11 @@ impl<'a> Flow<'a> {
 
     fn open_loop(&mut self, site: SiteId, counter: Name, facts: &mut Facts) {
         let counter = resolve(&self.types[self.sites[site].types], counter);
-        let beneath = self.frames.beneath_new(&facts.innermost, counter);
         let body = self.sites[site].step.next();
         let known = self.frames.of_site(site);
         let new = Frame { site, body, counter: Some(counter), ..Frame::default() };
         let frame = known.unwrap_or_else(|| self.frames.0.push(new));
+        let beneath = self.frames.beneath_new(&facts.innermost, frame);
         self.changed |= absorb(&mut self.frames.0[frame].beneath, &beneath);
         facts.innermost = only(frame.index());
     }

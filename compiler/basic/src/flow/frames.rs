@@ -74,18 +74,13 @@ impl Frames {
         met
     }
 
-    /// What lies beneath a new loop, which first drops any on the same counter.
-    pub(super) fn beneath_new(&self, innermost: &FixedBitSet, counter: Name) -> FixedBitSet {
-        let mut beneath = FixedBitSet::new();
-        for top in innermost.ones() {
-            for found in self.matching(&only(top), Some(counter)) {
-                match found {
-                    FrameId::BOTTOM => beneath.grow_and_insert(top),
-                    _ => beneath.union_with(&self.0[found].beneath),
-                }
-            }
-        }
-        beneath
+    /// What comes to lie beneath a loop as it starts. A `FOR` that is run again first drops its
+    /// earlier loop and all above it, which leaves what lay beneath it before.
+    pub(super) fn beneath_new(&self, innermost: &FixedBitSet, new: FrameId) -> FixedBitSet {
+        let is_new = |frame: &Frame| std::ptr::eq(frame, &self.0[new]);
+        let can_lack_it =
+            |&top: &usize| self.descend(&only(top), is_new).contains(&FrameId::BOTTOM);
+        innermost.ones().filter(can_lack_it).collect()
     }
 
     pub(super) fn stack(&mut self, ambiguous: &FixedBitSet) {

@@ -125,13 +125,9 @@ impl Translator<'_> {
             let value = self.number(value.unwrap_or(&ast::Expr::integer(1)))?;
             self.store(Typed { expr: variable.into(), kind }, value)?;
         }
-        let dropped = frames.matching(self.flow.loops_at(self.site), Some(counter));
         if frames.0[frame].stacked {
             let counter = self.counter_number(counter);
             self.run_routine("loop_push", [counter, (frame.0 as i32).into()]);
-        } else if dropped.iter().any(|&old| frames.0[old].stacked) {
-            let counter = self.counter_number(counter);
-            self.run_routine("loop_drop", [counter]);
         }
         Ok(())
     }
