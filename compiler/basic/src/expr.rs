@@ -76,6 +76,7 @@ pub enum Op {
 
     // These have no value.
     Poke,
+    /// An address, and the bytes that go there.
     Vpoke,
     Out,
     /// Makes room for as many elements as its argument says.
@@ -202,11 +203,19 @@ impl Expr {
 
     /// Whether this operation alone can stop the program, going by its arguments' ranges.
     pub fn may_fail(&self) -> bool {
-        let is_huge = self.range.is_empty() || self.range.abs().high > 1e60;
+        let is_huge = self.range.abs().high > 1e60;
         match self.op {
-            Op::Add | Op::Subtract | Op::Multiply | Op::Single => is_huge,
+            _ if self.range.is_empty() => true,
+            // Beside the largest number, anything much smaller is rounded away.
+            Op::Add | Op::Subtract => {
+                is_huge && self.args.iter().all(|term| term.range.abs().high > 1e40)
+            }
+            Op::Multiply => is_huge && self.args.iter().all(|factor| factor.range.abs().high > 1.0),
+            Op::Single => is_huge,
             Op::Power => is_huge || !self.range.whole,
-            Op::Divide => is_huge || self.args[1].range.contains(0),
+            Op::Divide => {
+                is_huge && self.args[1].range.abs().low < 1.0 || self.args[1].range.contains(0)
+            }
             Op::Quotient | Op::Remainder => self.args[1].range.contains(0),
             Op::ToInteger => !self.args[0].range.stepped(f64::trunc).is_integer(),
             Op::ToAddress => !self.args[0].range.stepped(f64::ceil).within(Range::ADDRESS),

@@ -14,6 +14,7 @@ mod range;
 mod runtime;
 mod speculate;
 mod speed;
+mod sprites;
 mod syntax;
 mod translate;
 
@@ -58,7 +59,10 @@ pub fn compile(
     };
     let flow = Flow::explore(&steps).map_err(|at| diagnostics.push(too_many_types(at))).ok()?;
     let mut graph = translate::translate(&flow, Data::of(&lines), listing.files, diagnostics);
-    infer::run(&mut graph);
+    infer::round(&mut graph);
+    infer::round(&mut graph);
+    sprites::specialise(&mut graph);
+    infer::round(&mut graph);
     report_refusals(&graph, &lines, diagnostics);
     if diagnostics.has_errors() {
         return None;

@@ -9,6 +9,7 @@ use crate::graph::{Action, Graph, NodeId};
 use crate::loops::{Loop, LoopId, Loops};
 use crate::range::Range;
 use crate::runtime::{self, Gives};
+use crate::sprites::ATTRIBUTES;
 
 /// The clock's unit is 1/256 of a 60 Hz frame.
 const UNITS_PER_SECOND: u64 = 60 * 256;
@@ -17,7 +18,7 @@ const MOST_UNITS: u64 = 16_000;
 /// the second apart feel like one.
 const LEAST_CHARGE: u32 = 150;
 const LEAST_WAIT: u32 = 6000;
-const SPRITE_ATTRIBUTES: Range = Range::whole(0x1B00, 0x1B7F);
+const SPRITE_ATTRIBUTES: Range = Range::whole(ATTRIBUTES, ATTRIBUTES + 127);
 
 pub fn keep_time(graph: &mut Graph) {
     let loops = Loops::of(graph);

@@ -19,6 +19,7 @@ const LEAST_COPIES: usize = 40;
 const LONGEST_LOOP: usize = 80;
 /// Mirrors take two bytes for each element.
 const MOST_MIRRORED: u32 = 600;
+const TILE_COORDINATE: Range = Range::whole(0, 63);
 
 /// Tells whether it changed anything.
 pub fn run(graph: &mut Graph) -> bool {
@@ -63,8 +64,8 @@ fn guards(graph: &mut Graph, quick: &BTreeMap<NodeId, Action>) -> Vec<Expr> {
     let mut tested = BTreeMap::new();
     for part in quick.values().flat_map(Action::parts) {
         match (&part.op, part.args.first().map(|argument| &argument.op)) {
-            (Op::Guess(Range::INTEGER), Some(&Op::Variable(id))) => {
-                tested.insert(id, Range::INTEGER);
+            (&Op::Guess(range), Some(&Op::Variable(id))) => {
+                tested.entry(id).or_insert(range);
             }
             (Op::Guess(_), Some(&Op::Element(id))) => {
                 tested.extend(mirror(graph, id).map(|flag| (flag, Range::ZERO)));
@@ -114,6 +115,28 @@ fn copy(
 
 fn guess(expr: Expr, range: Range) -> Expr {
     Expr { range: expr.range.meet(range), ..Op::Guess(range).of([expr]) }
+}
+
+/// Gives the wide places in a sum the `guesses`, last first. Any others are taken to be steps.
+fn guess_terms(sum: &mut Expr, row: Range, guesses: &mut Vec<Range>) {
+    match (&sum.op, &mut sum.args[..]) {
+        (Op::Variable(_) | Op::Element(_), _) if sum.range.high - sum.range.low > 16384.0 => {
+            *sum = guess(sum.clone(), guesses.pop().unwrap_or(Range::SIGNED_BYTE));
+        }
+        (Op::Add | Op::Subtract, [a, b]) => {
+            guess_terms(a, row, guesses);
+            guess_terms(b, row, guesses);
+            let range =
+                if sum.op == Op::Add { a.range.plus(b.range) } else { a.range.minus(b.range) };
+            sum.range = sum.range.meet(range);
+        }
+        (Op::Multiply, [a, b]) => {
+            guess_terms(a, row, &mut vec![row]);
+            guess_terms(b, row, &mut vec![row]);
+            sum.range = sum.range.meet(a.range.times(b.range));
+        }
+        _ => {}
+    }
 }
 
 /// Which of the variables and arrays that can hold any number probably hold small integers.
@@ -197,6 +220,9 @@ impl Likely {
             expr.op,
             Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Abs | Op::Single
         );
+        if matches!(expr.op, Op::Guess(_)) {
+            return;
+        }
         if !wanted || !self.is_integer(expr, false) {
             return self.rewrite_arguments(expr);
         }
@@ -221,6 +247,24 @@ impl Likely {
         }
     }
 
+    /// In an address such as `6144+Y*32+X`, takes `X` and `Y` for bytes: then no sum can overflow.
+    fn guess_row_and_column(&self, address: &mut Expr) {
+        if matches!(address.op, Op::Below(_) | Op::ToInteger) {
+            return self.guess_row_and_column(&mut address.args[0]);
+        }
+        let has_rows = address.parts().any(|part| part.op == Op::Multiply && !part.range.is_word());
+        if has_rows && self.is_integer(address, false) {
+            let has_base =
+                address.parts().any(|part| part.constant().is_some() && part.range.low > 1000.0);
+            let is_tile =
+                address.parts().any(|part| matches!(part.range.constant(), Some(32 | 40)));
+            let coordinate = if is_tile { TILE_COORDINATE } else { Range::BYTE };
+            let mut guesses = vec![coordinate];
+            guesses.extend((!has_base).then_some(Range::whole(0, 0x3FFF)));
+            guess_terms(address, coordinate, &mut guesses);
+        }
+    }
+
     /// Whether it is a place that is not known to hold the small form.
     fn is_untested(&self, expr: &Expr) -> bool {
         self.of_place(expr).is_some() && !expr.is_small
@@ -242,16 +286,18 @@ impl Likely {
                     *inner = inner.args.remove(0);
                 }
             }
+            Op::Vpoke | Op::Vpeek => {
+                self.guess_row_and_column(&mut expr.args[0]);
+                expr.args.iter_mut().for_each(|argument| self.rewrite(argument, true));
+            }
             Op::AddressOf => {}
             Op::Compare(_) | Op::Sign | Op::ToAddress | Op::Floor | Op::Fix => {
                 let wanted = all_integers(expr);
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, wanted));
             }
             _ => {
-                let takes_words = matches!(
-                    expr.op,
-                    Op::Below(_) | Op::Element(_) | Op::Vpoke | Op::And | Op::Or | Op::Xor
-                );
+                let takes_words =
+                    matches!(expr.op, Op::Below(_) | Op::Element(_) | Op::And | Op::Or | Op::Xor);
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, takes_words));
             }
         }

@@ -23,6 +23,7 @@ pub fn rewritten(expr: &Expr) -> Option<Expr> {
             let whole = whole_part(inner, false).filter(|_| is_safe)?;
             Some(expr.op.clone().of([Expr { range, ..whole }]))
         }
+        (Op::Subtract, [a, b]) if !expr.is_sum_of_words() => Some(a.clone().plus(-b.constant()?)),
         (Op::Divide, [a, b]) if !a.range.whole => {
             Some(Op::Multiply.of([a.clone(), b.constant()?.exact_reciprocal()?.into()]))
         }

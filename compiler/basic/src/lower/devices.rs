@@ -1,6 +1,6 @@
 //! Memory, VRAM and ports.
 
-use msxc_ir::{self as ir, Global, Operand, Type};
+use msxc_ir::{self as ir, Global, Operand, Type, Video};
 
 use super::Lowerer;
 use crate::expr::{BlobId, Expr, Op};
@@ -20,21 +20,31 @@ impl Lowerer<'_> {
             Op::Peek => self.ask("memory_peek", &[place]),
             Op::Vpeek => self.code.read_vram(place),
             _ if may_be_video(address) => self.ask("port_read", &[place]),
-            _ => self.input(place),
+            _ => self.code.value(ir::Op::In { port: place }, Type::Byte),
         }
     }
 
     pub(super) fn perform(&mut self, expr: &Expr) {
         match (&expr.op, &expr.args[..]) {
-            (Op::Poke | Op::Vpoke | Op::Out, [address, value]) => {
-                let place =
-                    self.integer(address, if expr.op == Op::Out { Type::Byte } else { Type::Word });
-                let byte = self.integer(value, Type::Byte);
-                match expr.op {
-                    Op::Poke => drop(self.run("memory_poke", &[place, byte])),
-                    Op::Vpoke => self.code.write_vram(place, byte),
-                    _ if may_be_video(address) => drop(self.run("port_write", &[place, byte])),
-                    _ => self.code.effect(ir::Op::Out { port: place, byte }),
+            (Op::Poke, [address, value]) => {
+                let arguments =
+                    [self.integer(address, Type::Word), self.integer(value, Type::Byte)];
+                self.run("memory_poke", &arguments);
+            }
+            (Op::Vpoke, [address, values @ ..]) => {
+                let address = self.integer(address, Type::Word);
+                let bytes: Vec<_> =
+                    values.iter().map(|value| self.integer(value, Type::Byte)).collect();
+                let steps = [Video::SeekWrite(address)]
+                    .into_iter()
+                    .chain(bytes.into_iter().map(Video::Write));
+                steps.for_each(|step| self.code.effect(ir::Op::Video(step)));
+            }
+            (Op::Out, [address, value]) => {
+                let [port, byte] = [address, value].map(|each| self.integer(each, Type::Byte));
+                match may_be_video(address) {
+                    true => drop(self.run("port_write", &[port, byte])),
+                    false => self.code.effect(ir::Op::Out { port, byte }),
                 }
             }
             (&Op::Allocate(array), [length]) => self.allocate(array, length),

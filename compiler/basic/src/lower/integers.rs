@@ -1,6 +1,6 @@
 //! Arithmetic on bytes and words.
 
-use msxc_ir::{self as ir, Binary, BlockId, Condition, Operand, Place, Test, Type, Unary};
+use msxc_ir::{Binary, BlockId, Condition, Operand, Place, Test, Type, Unary};
 
 use super::Lowerer;
 use super::storage::Form;
@@ -307,10 +307,6 @@ impl Lowerer<'_> {
             _ if expr.range.is_word() => drop(self.integer(expr, Type::Byte)),
             _ => drop(self.number(expr)),
         }
-    }
-
-    pub(super) fn input(&mut self, port: Operand) -> Operand {
-        self.code.value(ir::Op::In { port }, Type::Byte)
     }
 }
 

@@ -90,7 +90,7 @@ impl Lowerer<'_> {
         {
             self.numbers_held += 1;
             let name =
-                format!("held {held}{}", if self.body.keeps_line { " in fetch" } else { "" });
+                format!("held_{held}{}", if self.body.keeps_line { "_in_fetch" } else { "" });
             let aside = self.global(&name, |name| Global::ram(name, Type::Byte, NUMBER_SIZE));
             self.run("number_store", &[address, Operand::Address(aside, 0)]);
             left = Number::Stored(Operand::Address(aside, 0));

@@ -102,7 +102,7 @@ impl Homes {
         for id in variables {
             let variable = &graph.variables[id];
             let form = Form::of(variable, false);
-            let global = module.globals.push(form.global(&variable.name, 1));
+            let global = module.globals.push(form.global(&symbol(&variable.name), 1));
             homes.cleared.extend((!variable.lasting).then_some(global));
             let home =
                 Home { form, global, is_on_heap: false, pinned: variable.pinned, mirror: None };
@@ -123,7 +123,7 @@ impl Homes {
         room: &mut u32,
         module: &mut Module,
     ) -> Home {
-        let Variable { ref name, pinned, .. } = array.elements;
+        let (name, pinned) = (&symbol(&array.elements.name), array.elements.pinned);
         let form = Form::of(&array.elements, true);
         let length = array.length.join(Range::whole(1, 1)).high as u32;
         let size = length.saturating_mul(form.size());
@@ -147,8 +147,23 @@ impl Homes {
         });
         let flag = array.escaped.and_then(|flag| self.variables[flag]);
         let flag = flag.filter(|_| matches!(form, Form::Number(_)));
-        let words = || Global::ram(format!("{name} words"), Type::Word, length);
+        let words = || Global::ram(format!("{name}_words"), Type::Word, length);
         let mirror = flag.map(|flag| [add(words()), flag.global]);
         Home { form, global, is_on_heap, pinned, mirror }
     }
+}
+
+/// A name as the assembly shows it: `A%(,)` is `A_integer_array2`.
+fn symbol(name: &str) -> String {
+    const SPELLINGS: [(&str, &str); 8] = [
+        ("#", ""),
+        ("%", "_integer"),
+        ("!", "_single"),
+        ("$", "_string"),
+        ("()", "_array"),
+        ("(,)", "_array2"),
+        ("(,,)", "_array3"),
+        (" ", "_"),
+    ];
+    SPELLINGS.iter().fold(name.into(), |name, (sign, word)| name.replace(sign, word))
 }

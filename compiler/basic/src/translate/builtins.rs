@@ -119,11 +119,7 @@ impl Translator<'_> {
 
     /// Whether a `DEF USR` has run, and its address.
     fn usr_variables(&mut self, index: u8) -> [VariableId; 2] {
-        ["defined", "address"].map(|what| {
-            let variable = self.named(format!("USR{index} {what}"), Kind::Double);
-            self.graph.variables[variable].lasting = true;
-            variable
-        })
+        ["defined", "address"].map(|what| self.lasting(format!("USR{index} {what}")))
     }
 
     pub(super) fn define_usr(&mut self, index: u8, address: &ast::Expr) -> Attempt {

@@ -67,6 +67,8 @@ impl Translator<'_> {
 
     fn prompt(&mut self, prompt: Option<&[u8]>) -> Attempt {
         self.run_routine("basic_text_mode", []);
+        let [mode, _] = self.screen_set_up();
+        self.set(mode, 0);
         prompt.map_or(Ok(()), |text| self.print_value(&ast::Expr::Text(text.into()), false))
     }
 

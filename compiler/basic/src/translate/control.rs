@@ -2,7 +2,7 @@
 
 use super::variables::kind_of;
 use super::{Attempt, Translator, Typed, cost};
-use crate::expr::{Expr, Op, VariableId, call};
+use crate::expr::{Expr, Op, call};
 use crate::fault::Fault;
 use crate::flow::{Exit, FrameId, StepId, Task};
 use crate::graph::{Action, NodeId};
@@ -67,7 +67,8 @@ impl Translator<'_> {
         };
         let (exits, next) = flow.subroutines[callee].exits().filter_map(onward).unzip();
         let running = flow.frames.active(flow.loops_at(self.site));
-        let held = running.into_iter().flat_map(|frame| self.loop_variables(frame)).collect();
+        let bounds = running.into_iter().flat_map(|frame| self.loop_bounds(frame));
+        let held = bounds.filter_map(|bound| bound.variable()).collect();
         self.close(Action::Gosub { callee, exits, held }, next);
     }
 
@@ -91,11 +92,22 @@ impl Translator<'_> {
         self.flow.frames.0[frame].counter.unwrap_or(Name { letters: *b"A\0", suffix: None })
     }
 
-    /// A loop's limit and step.
-    fn loop_variables(&mut self, frame: FrameId) -> [VariableId; 2] {
-        let counter = self.counter_of(frame);
-        let name = |what| format!("FOR {counter} {what} {}", frame.0);
-        ["limit", "step"].map(|what| self.named(name(what), kind_of(counter)))
+    /// A loop's limit and step: constants if they are written as such, or else variables.
+    fn loop_bounds(&mut self, frame: FrameId) -> [Expr; 2] {
+        let (counter, flow) = (self.counter_of(frame), self.flow);
+        let written = match flow.steps.all[flow.sites[flow.frames.0[frame].site].step].statement() {
+            Some(Statement::For { limit, step, .. }) => {
+                [literal_integer(limit), step.as_ref().map_or(Some(1), literal_integer)]
+            }
+            _ => [None; 2],
+        };
+        [0, 1].map(|index| match written[index] {
+            Some(value) => value.into(),
+            None => {
+                let name = format!("FOR {counter} {} {}", ["limit", "step"][index], frame.0);
+                self.named(name, kind_of(counter)).into()
+            }
+        })
     }
 
     /// The number by which the run-time stack knows a counter, from 1.
@@ -121,9 +133,12 @@ impl Translator<'_> {
         let (target, start) = (self.scalar(counter), self.number(start)?);
         let kind = target.kind;
         self.store(target, start)?;
-        for (variable, value) in self.loop_variables(frame).into_iter().zip([Some(limit), step]) {
+        for (bound, value) in self.loop_bounds(frame).into_iter().zip([Some(limit), step]) {
             let value = self.number(value.unwrap_or(&ast::Expr::integer(1)))?;
-            self.store(Typed { expr: variable.into(), kind }, value)?;
+            let value = self.converted(value, kind)?;
+            if bound.variable().is_some() {
+                self.set(bound, value.expr);
+            }
         }
         if frames.0[frame].stacked {
             let counter = self.counter_number(counter);
@@ -157,7 +172,7 @@ impl Translator<'_> {
     /// Steps a loop's counter, and goes round again or on to `after`.
     fn count(&mut self, frame: FrameId, after: NodeId) {
         let (name, cost) = (self.counter_of(frame), self.cost);
-        let [limit, step] = self.loop_variables(frame).map(Expr::from);
+        let [limit, step] = self.loop_bounds(frame);
         let counter = self.scalar(name);
         let sum = Typed { expr: counter.expr.clone().plus(step.clone()), kind: counter.kind };
         if let Err(fault) = self.store(counter.clone(), sum) {
@@ -172,6 +187,11 @@ impl Translator<'_> {
             }
             translator.jump(after);
         });
+        if let Some(step) = step.constant().filter(|step| !step.is_zero()) {
+            let relation = if step.is_negative() { Relation::AT_LEAST } else { Relation::AT_MOST };
+            return self.close(Action::Branch(counter.expr.is(relation, limit)), vec![body, out]);
+        }
+        // A loop with a step of 0 never ends.
         let mut test = |relation| {
             let goes_on = counter.expr.clone().is(relation, limit.clone());
             self.aside(|translator| translator.close(Action::Branch(goes_on), vec![body, out]))
@@ -249,5 +269,13 @@ impl Translator<'_> {
             self.require(is_handling.is(Relation::EQUAL, 0), Fault::NoResume);
         }
         self.halt("basic_end", []);
+    }
+}
+
+fn literal_integer(expr: &ast::Expr) -> Option<i32> {
+    match expr {
+        ast::Expr::Number(value, _) => value.as_i16().filter(|&n| n != i16::MIN).map(i32::from),
+        ast::Expr::Negate(inner) => literal_integer(inner).map(|value| -value),
+        _ => None,
     }
 }

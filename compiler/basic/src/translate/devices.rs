@@ -2,7 +2,7 @@
 
 use super::builtins::VRAM_SIZE;
 use super::{Attempt, Translator, Typed};
-use crate::expr::{Expr, Op, call};
+use crate::expr::{Expr, Op, VariableId, call};
 use crate::fault::Fault;
 use crate::graph::Action;
 use crate::runtime::{self, Gives};
@@ -172,14 +172,23 @@ impl Translator<'_> {
         given(arguments, 2).map_or(Ok(()), |shown| self.with_byte("locate_cursor", shown))
     }
 
+    /// The screen mode, or 0 if that is not known, and the sprites' size.
+    pub(super) fn screen_set_up(&mut self) -> [VariableId; 2] {
+        ["screen mode", "sprite size"].map(|name| self.lasting(name.into()))
+    }
+
     /// The tape's speed and the printer's type, which come last, mean nothing to a cartridge.
     fn screen(&mut self, arguments: &Arguments) -> Attempt {
-        for (routine, argument) in
-            ["basic_screen", "sprite_size", "key_click"].into_iter().zip(arguments)
-        {
-            argument.iter().try_for_each(|argument| self.with_byte(routine, argument))?;
+        let routines = ["basic_screen", "sprite_size"].into_iter().zip(self.screen_set_up());
+        for (index, (routine, variable)) in routines.enumerate() {
+            if let Some(argument) = given(arguments, index) {
+                let value = self.byte(argument)?;
+                let value = self.settled(value);
+                self.run_routine(routine, [value.clone()]);
+                self.set(variable, value);
+            }
         }
-        Ok(())
+        given(arguments, 2).map_or(Ok(()), |clicks| self.with_byte("key_click", clicks))
     }
 
     pub(super) fn coordinates(&mut self, point: &Point) -> Attempt<[Expr; 2]> {
@@ -255,7 +264,9 @@ impl Translator<'_> {
         let plane = self.settled(plane);
         let position = position.map(|point| self.coordinates(point)).transpose()?;
         if let (Some([x, y]), [Some(colour), Some(pattern)]) = (&position, &looks[..]) {
-            let arguments = [plane, x.clone(), y.clone(), self.byte(colour)?, self.byte(pattern)?];
+            let (colour, pattern) = (self.byte(colour)?, self.byte(pattern)?);
+            let [mode, size] = self.screen_set_up().map(Expr::from);
+            let arguments = [plane, x.clone(), y.clone(), colour, pattern, mode, size];
             self.run_routine("put_sprite", arguments);
             return Ok(());
         }

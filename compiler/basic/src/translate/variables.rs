@@ -29,6 +29,13 @@ impl Translator<'_> {
         *self.variables.entry(name).or_insert_with_key(new)
     }
 
+    /// A variable that `CLEAR` leaves alone.
+    pub(super) fn lasting(&mut self, name: String) -> VariableId {
+        let variable = self.named(name, Kind::Double);
+        self.graph.variables[variable].lasting = true;
+        variable
+    }
+
     pub(super) fn scalar(&mut self, name: Name) -> Typed {
         let name = self.resolve(name);
         let passed =
