@@ -92,6 +92,7 @@ pub fn only_reads(routine: &str) -> bool {
         "string_value",
         "string_find",
         "number_atn_ratio",
+        "point_is",
     ];
     READERS.contains(&routine)
 }
@@ -151,6 +152,7 @@ const NEVER_FAIL: &[&str] = &[
     "random_below",
     "loop_pop",
     "random_between",
+    "point_is",
     "print_string",
     "print_number",
     "print_integer",

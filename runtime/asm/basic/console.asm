@@ -154,14 +154,12 @@ entry console_delete_row in(l) clobbers(af, bc, de, hl)
         ld h,1
         call console_address
         pop bc
+        ld a,(screen_mode)
+        or a
+        jr z,.wide
 .next:  push bc
-        push hl
-        ld de,32
-        call row_transfer
-        jr z,.below
-        ld e,40
-.below: pop hl
         ex de,hl
+        ld hl,32
         add hl,de
         push hl
         call row_copy
@@ -169,6 +167,28 @@ entry console_delete_row in(l) clobbers(af, bc, de, hl)
         pop bc
         dec c
         jr nz,.next
+        jr .moved
+        ; SCREEN 0 can take 23 cycles a byte.
+.wide:  ld ixl,c
+        ld c,vdp_data
+        ex de,hl
+.row:   ld hl,40
+        add hl,de
+        call vram_seek_read
+        push hl
+        ld hl,row_buffer
+        ld a,(console_width)
+        ld b,a
+        inir
+        ld b,a
+        ex de,hl
+        call vram_seek_write
+        ld hl,row_buffer
+        otir
+        pop de
+        dec ixl
+        jr nz,.row
+.moved:
         pop af
         ld l,a
 entry console_erase_row in(l) clobbers(af, b, de, h)
@@ -205,10 +225,8 @@ routine row_copy in(hl, de) clobbers(af, bc, de, hl)
 ; Reads b bytes of VRAM at hl into `row_buffer`.
 routine row_read in(hl, b) clobbers(af, bc, hl)
         call vram_seek_read
-        call row_transfer
-        jr z,.next
-        inir
-        ret
+        ld hl,row_buffer
+        ld c,vdp_data
 .next:  ini
         jp nz,.next
         ret
@@ -216,20 +234,10 @@ routine row_read in(hl, b) clobbers(af, bc, hl)
 ; Writes b bytes of `row_buffer` to VRAM at hl.
 routine row_write in(hl, b) clobbers(af, bc, hl)
         call vram_seek_write
-        call row_transfer
-        jr z,.next
-        otir
-        ret
-.next:  outi
-        jp nz,.next
-        ret
-
-; Sets hl and c for a block transfer. Clears zf in SCREEN 0, where the VDP can take it faster.
-routine row_transfer out(hl, c, zf) clobbers(af) novideo
         ld hl,row_buffer
         ld c,vdp_data
-        ld a,(saved_registers + 1)
-        and 10h
+.next:  outi
+        jp nz,.next
         ret
 
 ; Clears the text screen and homes the cursor.
@@ -247,7 +255,7 @@ routine console_clear clobbers(af, bc, de, hl)
         ld c,low (40 * 24)
 .fill:  ld hl,(name_table)
         ld a,' '
-        call vram_fill
+        call screen_fill
         hooks console_cleared
         ret
 

@@ -288,6 +288,36 @@ routine basic_cls clobbers(af, bc, de, hl)
         endif
         jp console_clear
 
+; vram_fill for a multiple of four bytes, at 22 cycles each if the VDP is blanked or in SCREEN 0.
+routine screen_fill in(hl, bc, a) clobbers(af, bc, de)
+        ld e,a
+        ld a,(saved_registers + 1)
+        xor display_enabled
+        and display_enabled + 10h
+        ld a,e
+        jp z,vram_fill
+        call vram_seek_write
+        dec bc
+        rept 2
+        srl b
+        rr c
+        endm
+        ld d,b
+        ld b,c
+        inc b
+        inc d
+        ld a,e
+.next:
+        rept 3
+        out (vdp_data),a
+        or 0
+        endm
+        out (vdp_data),a
+        djnz .next
+        dec d
+        jr nz,.next
+        ret
+
 routine vram_peek in(hl) out(a) clobbers(f)
         call vram_seek_read
         in a,(vdp_data)

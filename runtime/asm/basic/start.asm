@@ -25,7 +25,7 @@ routine basic_start
         ld h,a
         ld l,a
         ld bc,4000h
-        call vram_fill
+        call screen_fill
         jp basic_screen_0
 
 .settings:

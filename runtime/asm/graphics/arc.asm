@@ -3,6 +3,8 @@
 
 angle_given equ 1
 angle_has_spoke equ 2
+; An eighth has at most this many more points than `arc_eighth` says.
+arc_margin equ 4
 
 ; For the start and the end: its flags, then its share of a turn as a number.
 angle_size equ 9
@@ -13,6 +15,8 @@ variable arc_eighth 2
 variable arc_limits 6
 ; 0 for a whole circle, 1 for the arc between those two, or -1 for what lies outside them.
 variable arc_side 1
+; For each eighth: 0 if none of it is drawn, 1 if all, or -1 if a limit is in or near it.
+variable arc_eighths 8 within_page
 ; The axis that is squeezed, or 0, and by how many 256ths.
 variable ellipse_axis 1
 variable ellipse_ratio 1
@@ -105,6 +109,46 @@ routine arc_measure in(hl) novideo
         ld (arc_limits + 3),hl
         ld a,c
         ld (arc_limits + 5),a
+        ld hl,0
+        ld ix,arc_eighths
+        ld b,8
+.eighth:
+        ld de,-arc_margin
+        call .limits_before
+        ld c,a
+        ld de,(arc_eighth)
+        add hl,de
+        ld de,arc_margin
+        call .limits_before
+        cp c
+        ld a,-1
+        jr nz,.sorted
+        ld a,(arc_side)
+        rlca
+        xor c
+        and 1
+.sorted:
+        ld (ix+0),a
+        inc ix
+        djnz .eighth
+        ret
+
+; How many of the two limits are under hl + de.
+.limits_before:
+        push hl
+        xor a
+        adc hl,de
+        jp m,.counted
+        ex de,hl
+        ld hl,(arc_limits)
+        or a
+        sbc hl,de
+        adc a,0
+        ld hl,(arc_limits + 3)
+        sbc hl,de
+        adc a,0
+.counted:
+        pop hl
         ret
 
 ; The count of the angle at hl, or de if it was not given, with its flags in a.
@@ -130,7 +174,21 @@ hook circle_point when circle_start
         ld b,a
         ld a,(arc_side)
         or a
-        jp nz,arc_point
+        jr z,.whole
+        ld a,b
+        add a,low arc_eighths
+        ld c,l
+        ld l,a
+        ld a,h
+        ld h,high arc_eighths
+        ld l,(hl)
+        ld h,a
+        ld a,l
+        ld l,c
+        or a
+        ret z
+        jp m,arc_point
+.whole:
 
 ; Draws point (hl,de) of eighth b if it is on the arc, and a spoke if it ends one that has it.
 routine arc_point in(hl, de, b) clobbers(af, bc, de, hl)

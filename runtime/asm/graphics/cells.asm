@@ -40,7 +40,7 @@ routine graphics_clear_2 clobbers(af, bc, de, hl)
         xor a
         ld h,a
 .fill:  ld bc,1800h
-        jp vram_fill
+        jp screen_fill
 
 hook graphics_clear when basic_screen_2
         ld a,(screen_mode)
@@ -326,6 +326,47 @@ routine basic_point in(hl, de) out(hl) clobbers(af, bc, de)
         ret
 .outside:
         ld hl,-1
+        ret
+
+; Sets zf if POINT(hl,de) is the colour in both nibbles of c. Most cells do not have that colour at
+; all, and take 170 cycles.
+routine point_is in(hl, de, c) out(zf) clobbers(af)
+        hooks point_is
+        ld a,l
+        xor e
+        and 0F8h
+        xor e
+        di
+        out (vdp_control),a
+        ld a,e
+        rrca
+        rrca
+        rrca
+        and 1Fh
+        or colour_table
+        ei
+        out (vdp_control),a
+        ld a,h
+        or d
+        ret nz
+        ld a,e
+        in a,(vdp_data)
+        xor c
+        cp 10h
+        jr c,point_has
+        and 0Fh
+        ret nz
+entry point_has in(hl, de, c) out(zf) clobbers(af)
+        push hl
+        push de
+        push bc
+        call basic_point
+        pop bc
+        ld a,c
+        and 0Fh
+        cp l
+        pop de
+        pop hl
         ret
 
 ; The pixels of cell hl that have the colour in both nibbles of c. 150 cycles, or 250 if it has any.

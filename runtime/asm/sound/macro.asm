@@ -93,16 +93,18 @@ routine macro_char out(a, zf) clobbers(af) novideo
         ld l,(ix+reader_text)
         ld h,(ix+reader_text+1)
         ld a,(hl)
-        inc hl
-        ld (ix+reader_text),l
-        ld (ix+reader_text+1),h
         pop hl
-        cp 'a'
+        inc (ix+reader_text)
+        jr z,.next_page
+.read:  cp 'a'
         jr c,.upper
         sub 'a' - 'A'
 .upper: cp ' '
         ret nz
         jr .next
+.next_page:
+        inc (ix+reader_text+1)
+        jr .read
 
 ; Unreads the character that macro_char gave.
 routine macro_back clobbers() novideo
@@ -122,41 +124,48 @@ routine macro_option out(de, cf) clobbers(af, hl) novideo
         call macro_char
         scf
         ret z
-        call macro_back
         sub 'A'
         cp 26
-        ret c
+        jp c,macro_back
+        add a,'A'
+        jr .first
 ; Gives a number in de, and no cf: digits or `=variable;`, after any signs.
 entry macro_number out(de) clobbers(af, hl) novideo
         call macro_char
         jp z,illegal_function_call
-        cp '+'
+.first: cp '+'
         jr z,macro_number
         cp '-'
         jr z,.negative
         cp '='
         jr z,.variable
-        call macro_back
+        ld de,0
+        jr .given
 ; Gives in de the value of the digits that follow, 0 if none do, and takes a `;` after them.
 entry macro_digits out(de) clobbers(af, hl) novideo
         ld de,0
 .digit: call macro_char
         ret z
-        cp ';'
+.given: cp ';'
         ret z
         sub '0'
         cp 10
         jp nc,macro_back
-        ld l,a
-        ld h,0
-        ld a,10
-.times: add hl,de
+        ld hl,-6554
+        add hl,de
         jp c,illegal_function_call
-        dec a
-        jr nz,.times
+        ld h,d
+        ld l,e
+        add hl,hl
+        add hl,hl
+        add hl,de
+        add hl,hl
+        ld e,a
+        ld d,0
+        add hl,de
+        jp c,illegal_function_call
         ex de,hl
         jr .digit
-
 .negative:
         call macro_number
         xor a

@@ -86,13 +86,19 @@ routine string_repeat in(a, e) out(hl) clobbers(af, bc, de) novideo
         ld a,e
         call string_allocate
         pop af
-        ld b,(hl)
-        inc b
-        dec b
+        ld c,(hl)
+        inc c
+        dec c
         ret z
-.fill:  ld (de),a
+        ld (de),a
+        dec c
+        ret z
+        push hl
+        ld h,d
+        ld l,e
         inc de
-        djnz .fill
+        call bytes_write
+        pop hl
         ret
 
 ; A temporary copy of b bytes that are not on the heap.
@@ -153,6 +159,37 @@ routine string_asc in(hl) out(a) clobbers(f, hl) novideo
 routine string_value in(hl) out(hl) novideo
         call string_bytes
         ld b,a
+        dec a
+        cp 4
+        jr nc,.general
+        ; Up to four plain digits make a word at once.
+        push hl
+        push bc
+        ex de,hl
+        ld hl,0
+.digit: ld a,(de)
+        inc de
+        sub '0'
+        cp 10
+        jr nc,.other
+        push bc
+        ld b,h
+        ld c,l
+        add hl,hl
+        add hl,hl
+        add hl,bc
+        add hl,hl
+        ld c,a
+        ld b,0
+        add hl,bc
+        pop bc
+        djnz .digit
+        pop bc
+        pop de
+        jp number_from_integer
+.other: pop bc
+        pop hl
+.general:
         call number_read
         ld hl,number_result
         ret

@@ -301,6 +301,20 @@ routine string_store in(hl, de) clobbers(af, bc, de, hl) novideo
         ldir
         ret
 
+; The same for a temporary that has a whole block to itself. If it is long, the variable takes
+; the block, which is quicker than copying even with the collecting that follows.
+routine string_adopt in(hl, de) clobbers(af, bc, de, hl) novideo
+        ld a,(hl)
+        cp 48
+        jp c,string_store
+        push de
+        ld bc,3
+        ldir
+        ld hl,(string_top)
+        ld (string_kept),hl
+        pop hl
+        jp string_own
+
 ; Gives the variable de a new block that holds the string hl, which may be the variable itself.
 routine string_store_new
         push de

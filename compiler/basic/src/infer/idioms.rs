@@ -30,6 +30,20 @@ pub fn rewritten(expr: &Expr) -> Option<Expr> {
         (Op::Power, [a, b]) if b.range.constant() == Some(2) && b.is_harmless() => {
             a.variable().map(|_| Op::Multiply.of([a.clone(), a.clone()]))
         }
+        (&Op::Compare(relation), [a, b]) if relation.less == relation.greater => {
+            let is_colour = b.range.within(Range::whole(0, 15));
+            let [x, y] = &a.args[..] else { return None };
+            let both_nibbles =
+                Expr { range: Range::BYTE, ..Op::Multiply.of([b.clone(), 17.into()]) };
+            let test = call(
+                "point_is",
+                Gives::Integer(Range::whole(0, 1)),
+                [x.clone(), y.clone(), both_nibbles],
+            );
+            let test = Expr { range: Range::whole(0, 1), ..test };
+            (is_colour && matches!(a.op, Op::Call("basic_point", _)))
+                .then(|| test.is(relation.negated(), 0))
+        }
         (&Op::CompareText(relation), [a, b]) => compare_text(relation, a, b),
         (Op::Length, [text]) => Some((literal(text)?.len() as i32).into()),
         (&Op::Call(routine, gives), arguments) => {
@@ -58,7 +72,12 @@ fn whole_part(inner: &Expr, floors: bool) -> Option<Expr> {
                 let factor = b.constant()?;
                 let divisor = Decimal::ONE.divide(factor).ok()?;
                 let is_exact = divisor.exact_reciprocal() == Some(factor);
-                quotient(a, &divisor.into(), floors).filter(|_| is_exact)
+                let divisor = Some(Expr::from(divisor)).filter(|_| is_exact)?;
+                quotient(a, &divisor, floors).or_else(|| {
+                    let ratio =
+                        Expr { range: inner.range, ..Op::Divide.of([a.clone(), divisor.clone()]) };
+                    (floors && is_natural(&divisor)).then(|| Op::Floor.of([ratio]))
+                })
             }
         },
         (Op::Add, [a, b]) if inner.range.high < 32767.0 => {

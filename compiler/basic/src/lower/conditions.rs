@@ -16,7 +16,7 @@ impl Lowerer<'_> {
                 let texts = [self.descriptor(a), self.descriptor(b)];
                 if relation.less == relation.greater {
                     let is_equal = self.ask("string_equal", &texts);
-                    return related(relation, Test::Below, is_equal, Operand::Byte(1));
+                    return related(relation.negated(), Test::Below, is_equal, Operand::Byte(0));
                 }
                 let order = self.ask("string_compare", &texts);
                 by_sign(relation, order)

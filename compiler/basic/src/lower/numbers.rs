@@ -179,7 +179,8 @@ impl Lowerer<'_> {
         let result = match pair.map(Number::as_word) {
             [Some(a), Some(b)] => self.ask(on_words, &[a, b]),
             _ => {
-                let operands = self.addresses(pair, true);
+                let operands =
+                    self.addresses(pair, expr.range.whole || !expr.parts().any(is_fraction));
                 self.ask(on_numbers, &operands)
             }
         };
@@ -194,5 +195,14 @@ impl Lowerer<'_> {
             None => ("number_power", self.addresses(pair, true)),
         };
         Number::Result(self.ask(routine, &operands))
+    }
+}
+
+/// Whether it is all but sure to be in the decimal form.
+fn is_fraction(expr: &Expr) -> bool {
+    match expr.op {
+        Op::Constant(_) => !expr.range.whole,
+        Op::Call(_, Gives::Number(range)) => range != Range::ANY,
+        _ => expr.op == Op::Random,
     }
 }

@@ -59,7 +59,8 @@ impl Lowerer<'_> {
             self.begin_strings();
             self.note_line();
         }
-        self.run("string_store", &[from, to]);
+        let has_block = matches!(value.op, Op::Call("string_concat" | "string_repeat", _));
+        self.run(if has_block { "string_adopt" } else { "string_store" }, &[from, to]);
     }
 
     pub(super) fn call(&mut self, routine: &'static str, expr: &Expr) -> Vec<Operand> {
