@@ -19,6 +19,8 @@ const LEAST_COPIES: usize = 40;
 const LONGEST_LOOP: usize = 80;
 /// Mirrors take two bytes for each element.
 const MOST_MIRRORED: u32 = 600;
+/// Inference knows next to nothing of a range that spans more than this.
+const WIDE: f64 = 16384.0;
 const TILE_COORDINATE: Range = Range::whole(0, 63);
 
 /// Tells whether it changed anything.
@@ -120,7 +122,7 @@ fn guess(expr: Expr, range: Range) -> Expr {
 /// Gives the wide places in a sum the `guesses`, last first. Any others are taken to be steps.
 fn guess_terms(sum: &mut Expr, row: Range, guesses: &mut Vec<Range>) {
     match (&sum.op, &mut sum.args[..]) {
-        (Op::Variable(_) | Op::Element(_), _) if sum.range.high - sum.range.low > 16384.0 => {
+        (Op::Variable(_) | Op::Element(_), _) if sum.range.high - sum.range.low > WIDE => {
             *sum = guess(sum.clone(), guesses.pop().unwrap_or(Range::SIGNED_BYTE));
         }
         (Op::Add | Op::Subtract, [a, b]) => {
@@ -265,6 +267,22 @@ impl Likely {
         }
     }
 
+    /// Takes the variable in a coordinate such as `X+DX` to be one that keeps it `on_screen`.
+    fn guess_pixel(&self, coordinate: &mut Expr, on_screen: Range) {
+        let is_wide = coordinate.range.high - coordinate.range.low > WIDE;
+        if !is_wide || !self.is_integer(coordinate, false) {
+            return;
+        }
+        match (&coordinate.op, &mut coordinate.args[..]) {
+            (Op::Variable(_), _) => *coordinate = guess(coordinate.clone(), on_screen),
+            (Op::ToInteger, [inner]) => self.guess_pixel(inner, on_screen),
+            (Op::Add, [a, b]) if b.range.within(Range::whole(-16, 16)) => {
+                self.guess_pixel(a, on_screen.between(-b.range.low, on_screen.high - b.range.high));
+            }
+            _ => {}
+        }
+    }
+
     /// Whether it is a place that is not known to hold the small form.
     fn is_untested(&self, expr: &Expr) -> bool {
         self.of_place(expr).is_some() && !expr.is_small
@@ -289,6 +307,12 @@ impl Likely {
             Op::Vpoke | Op::Vpeek => {
                 self.guess_row_and_column(&mut expr.args[0]);
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, true));
+            }
+            Op::Call("point_is" | "basic_point", _) => {
+                for coordinate in &mut expr.args {
+                    self.guess_pixel(coordinate, Range::BYTE);
+                    self.rewrite(coordinate, true);
+                }
             }
             Op::AddressOf => {}
             Op::Compare(_) | Op::Sign | Op::ToAddress | Op::Floor | Op::Fix => {

@@ -174,15 +174,25 @@ entry console_delete_row in(l) clobbers(af, bc, de, hl)
         ex de,hl
 .row:   ld hl,40
         add hl,de
-        call vram_seek_read
+        ld a,l
+        di
+        out (vdp_control),a
+        ld a,h
+        ei
+        out (vdp_control),a
         push hl
         ld hl,row_buffer
         ld a,(console_width)
         ld b,a
         inir
         ld b,a
-        ex de,hl
-        call vram_seek_write
+        ld a,e
+        di
+        out (vdp_control),a
+        ld a,d
+        or 40h
+        ei
+        out (vdp_control),a
         ld hl,row_buffer
         otir
         pop de

@@ -13,9 +13,9 @@ variable arc_angles 2 * angle_size
 variable arc_eighth 2
 ; For the lesser and the greater angle: its count of points and its flags.
 variable arc_limits 6
-; 0 for a whole circle, 1 for the arc between those two, or -1 for what lies outside them.
+; 1 for the arc between those two, or -1 for what lies outside them.
 variable arc_side 1
-; For each eighth: 0 if none of it is drawn, 1 if all, or -1 if a limit is in or near it.
+; For each eighth: 0 if all of it is drawn, 1 if none, or 2 if a limit is in or near it.
 variable arc_eighths 8 within_page
 ; The axis that is squeezed, or 0, and by how many 256ths.
 variable ellipse_axis 1
@@ -74,8 +74,11 @@ routine arc_measure in(hl) novideo
         ld b,a
         ld a,(arc_angles + angle_size)
         or b
-        ld (arc_side),a
-        ret z
+        ex de,hl
+        ld hl,arc_eighths
+        ld b,8
+        jp z,fill_bytes
+        ex de,hl
         call number_from_integer
         ld de,.sine_of_an_eighth
         call number_multiply
@@ -121,11 +124,12 @@ routine arc_measure in(hl) novideo
         ld de,arc_margin
         call .limits_before
         cp c
-        ld a,-1
+        ld a,2
         jr nz,.sorted
         ld a,(arc_side)
         rlca
         xor c
+        cpl
         and 1
 .sorted:
         ld (ix+0),a
@@ -171,27 +175,19 @@ routine arc_measure in(hl) novideo
         db 40h, 70h, 71h, 07h, 0, 0, 0, 0
 
 hook circle_point when circle_start
-        ld b,a
-        ld a,(arc_side)
-        or a
-        jr z,.whole
-        ld a,b
         add a,low arc_eighths
-        ld c,l
-        ld l,a
-        ld a,h
-        ld h,high arc_eighths
-        ld l,(hl)
-        ld h,a
-        ld a,l
-        ld l,c
-        or a
+        ld c,a
+        ld b,high arc_eighths
+        ld a,(bc)
+        dec a
         ret z
-        jp m,arc_point
-.whole:
+        jp p,arc_point
 
-; Draws point (hl,de) of eighth b if it is on the arc, and a spoke if it ends one that has it.
-routine arc_point in(hl, de, b) clobbers(af, bc, de, hl)
+; Draws point (hl,de) of the eighth at bc if it is on the arc, and a spoke if it ends one that has it.
+routine arc_point in(hl, de, bc) clobbers(af, bc, de, hl)
+        ld a,c
+        sub low arc_eighths
+        ld b,a
         push hl
         push de
         ld hl,0

@@ -22,18 +22,18 @@ routine basic_draw in(hl, b)
 
 ; Obeys the command whose letter is a.
 routine draw_command in(a)
+        ld b,draw_is_blank
+        cp 'B'
+        jr z,.flag
+        cp 'M'
+        jr z,.move
         ld hl,.directions
         call table_search
         jr nz,.direction
         ld a,c
-        ld b,draw_is_blank
-        cp 'B'
-        jr z,.flag
         ld b,draw_returns
         cp 'N'
         jr z,.flag
-        cp 'M'
-        jr z,.move
         cp 'C'
         jr z,.colour
         cp 'S'

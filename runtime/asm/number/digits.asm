@@ -121,7 +121,6 @@ routine multiples_fill
         ld b,0
         add ix,bc
         ld b,c
-        inc b
         ; Each row's carry waits in l for the next column.
         ld l,0
 .column:
@@ -136,6 +135,13 @@ routine multiples_fill
         rr l
         dec ix
         djnz .column
+        ; Row 1 has no whole part, so the others have only their carries.
+        xor a
+    rept 8,row
+        rr l
+        adc a,b
+        ld (digit_multiples+16+8*row),a
+    endm
         ret
 
 ; Brings the accumulator's first digit up to its place, and rounds. The digits must not all be 0.

@@ -100,47 +100,63 @@ entry integer_multiply in(hl, de) out(hl) novideo
         add a,c
         ld c,a
         ; The high digits of all bytes go first, and their sum is multiplied by ten.
-        call .pass
+        push bc
+        push de
+        call .begin
+.high:  exx
+        dec l
+        ld a,(hl)
+        exx
+        and 0F0h
+        jr z,.high_done
+        rrca
+        add a,c
+        ld l,a
+        ld iyl,e
+        call digits_enter
+        call c,digits_carry
+        ld e,iyl
+.high_done:
+        dec e
+        djnz .high
         ld hl,number_result+14
         xor a
         call digits_left
         call digits_left+2*digits_shift_step
-        call .pass
+        pop de
+        pop bc
+        call .begin
+.low:   exx
+        dec l
+        ld a,(hl)
+        exx
+        and 0Fh
+        jr z,.low_done
+        add a,a
+        add a,a
+        add a,a
+        add a,c
+        ld l,a
+        ld iyl,e
+        call digits_enter
+        call c,digits_carry
+        ld e,iyl
+.low_done:
+        dec e
+        djnz .low
 .finish:
         pop af
         ld (number_result),a
         jp decimal_normalise
 
-; Adds a row for the high digit of each of b bytes, leaving the low digit in its place. The last
-; byte's row ends at de, and row 0 ends at c.
-.pass:  push bc
-        push de
-        ld a,b
+; Prepares to add a row for each of b bytes. The last byte's row ends at de, and row 0 ends at c.
+.begin: ld a,b
         exx
         ld hl,decimal_multiplier
         add a,l
         ld l,a
         exx
         ld h,high digit_multiples
-.digit: exx
-        dec l
-        xor a
-        rld
-        exx
-        jr z,.next
-        add a,a
-        add a,a
-        add a,a
-        add a,c
-        ld l,a
-        push de
-        call digits_enter
-        call c,digits_carry
-        pop de
-.next:  dec e
-        djnz .digit
-        pop de
-        pop bc
         ret
 
 ; For one byte of small digits, adding again and again is quicker than filling the rows.

@@ -4,7 +4,7 @@ use crate::rig::Rig;
 use crate::started;
 
 fn stack() -> Rig {
-    started(&["loop_push", "loop_find", "control_pop"], &[("control_depth", 100)])
+    started(&["loop_push", "loop_pop", "loop_find", "control_pop"], &[("control_depth", 100)])
 }
 
 fn error(rig: &mut Rig, routine: &str, arguments: &[u16]) -> u8 {
