@@ -205,3 +205,46 @@ variable vdp_status 1
 
 hook frame when vdp_status order 0
         ld (vdp_status),a
+
+; Sends the b cells that change when the camera moves right to a column whose low byte is e. Each
+; entry at hl is a cell's address in RAM, and its address in VRAM with the camera at 0.
+; 116 cycles a cell.
+routine edges_send_right in(hl, b, e) clobbers(af, bc, de, hl)
+        ld ixl,e
+        ld c,vdp_control
+        di
+.edge:  ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        sub ixl
+        out (vdp_control),a
+        outi
+        ld a,(de)
+        out (vdp_data),a
+        jp nz,.edge
+        ei
+        ret
+
+; The same when it moves left from that column, and the cells before those change.
+routine edges_send_left in(hl, b, e) clobbers(af, bc, de, hl)
+        ld ixl,e
+        ld c,vdp_control
+        di
+.edge:  ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        dec de
+        ld a,(hl)
+        inc hl
+        sub ixl
+        out (vdp_control),a
+        outi
+        ld a,(de)
+        out (vdp_data),a
+        jp nz,.edge
+        ei
+        ret

@@ -31,6 +31,7 @@ impl Lowering<'_> {
             ("sprite_sheet", []) => self.facts.world.sheet(world),
             ("star_layers", []) => self.facts.world.star_layers(world),
             ("far", [data]) => self.far(data)?.into(),
+            ("pointing", [Value::Bytes(entries), array]) => self.pointing(entries, array)?.into(),
             ("kind_number", [actor]) if let Some(kind) = actor.kind() => (kind.0 as usize).into(),
             ("placings", [actor]) if let Some(kind) = actor.kind() => {
                 self.memo(Key::of(("placings", kind)), "", |_| Ok(world.placings(kind)))?
@@ -305,6 +306,12 @@ impl Lowering<'_> {
     fn glyph(&mut self, character: char, style: &[Value]) -> Outcome<u8> {
         let (site, colours) =
             (self.site(&style[0], &style[0])?, (self.colour(&style[1])?, self.colour(&style[2])?));
+        let rows = self.scalar(style[0].clone())?.range;
+        if (character, colours.1) == (' ', Colour::TRANSPARENT)
+            && !self.world.has_scenery_in(rows.low..=rows.high)
+        {
+            return Ok(0);
+        }
         let name = self.facts.world.glyph(self.world, character, colours, site);
         name.map_err(|fault| self.fault(fault))
     }
@@ -337,6 +344,15 @@ impl Lowering<'_> {
             Contents { bytes: vec![0; 2 * (numbers(*index).end() + 1)], addresses },
         );
         Ok(self.load_parts(&[table], *index, Ty::Word, Range::WORD))
+    }
+
+    /// The address of entries of four bytes, each of which begins with a place in `array`.
+    fn pointing(&mut self, entries: &[u8], array: &Value) -> Outcome<Scalar> {
+        let Value::Place(store, _) = array else { return Err(self.mismatch("an array", array)) };
+        let array = self.expose(store.leaves()[0]);
+        let addresses = (0..entries.len()).step_by(4).map(|at| (at, array)).collect();
+        let table = self.rom(Type::Byte, Contents { bytes: entries.into(), addresses });
+        Ok(Scalar::new(Ty::Word, Range::WORD, &[Operand::Address(table, 0)]))
     }
 
     fn paint(&mut self, verb: &str, ink: &Value, arguments: &[Value]) -> Outcome<()> {

@@ -197,6 +197,14 @@ impl World<'_> {
         self.sounds.iter().map(|(_, bytes)| Value::Bytes(bytes.clone())).collect()
     }
 
+    /// Whether a space printed in one of these rows may have anything to hide.
+    pub fn has_scenery_in(&self, rows: std::ops::RangeInclusive<i64>) -> bool {
+        let reaches = |map: &Map| {
+            *rows.end() >= map.corner.1 as i64 && *rows.start() < (map.corner.1 + map.view.1) as i64
+        };
+        !self.pictures.is_empty() || self.maps.iter().any(reaches)
+    }
+
     pub fn has_glyph(&self, character: char) -> bool {
         self.glyph(character, Colour::WHITE, Colour::BLACK).is_ok()
     }

@@ -3,6 +3,7 @@
 //! A stage is what `show` shows: the blank screen, then each map, then each picture.
 
 mod claims;
+mod edges;
 mod patterns;
 mod smooth;
 pub mod sprites;
@@ -105,6 +106,7 @@ impl Layout {
             cell_tiles: cell_tiles.iter().map(|tile| Value::symbol(crate::program::Family::Tile, tile.unwrap_or(0))).collect::<Value>(),
             tiles: stages::tiles(inputs.world, &slides, &numbers),
             slides: smooth::record(inputs.world, &slides, &numbers),
+            edges: edges::record(inputs),
             animations: animations(inputs, &claims, &firsts),
             planes: inputs.demand.planes.values().sum::<usize>(),
             maps: inputs.world.maps.len(),

@@ -34,7 +34,7 @@ pub fn pair_at(map: &Map, column: usize, row: usize) -> Pair {
 }
 
 /// The tiles that may come to stand where `tile` does.
-fn successors(inputs: Inputs, map: &Map, tile: usize) -> BTreeSet<usize> {
+pub fn successors(inputs: Inputs, map: &Map, tile: usize) -> BTreeSet<usize> {
     let mut found = BTreeSet::new();
     for _ in &inputs.demand.changes {
         for &change in &inputs.demand.changes {
