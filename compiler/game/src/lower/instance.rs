@@ -121,11 +121,7 @@ impl Lowering<'_> {
     ) -> Instance {
         let declared = &self.program.functions[id];
         let parameters: Vec<_> = held.iter().map(|&scalar| carriers(scalar).to_vec()).collect();
-        let about = arguments.iter().find_map(Value::kind).filter(|_| declared.home.library);
-        let name = about.map_or(declared.name.clone(), |kind| {
-            format!("{}_{}", declared.name, self.program.kinds[kind].name.text)
-        });
-        let name = if !declared.home.library && name == "main" { "own_main".into() } else { name };
+        let name = self.instance_name(id, arguments);
         let outer = std::mem::replace(
             &mut self.code,
             Code::new(&name, &parameters.concat(), self.frames.len()),
@@ -159,6 +155,20 @@ impl Lowering<'_> {
         self.written.push((function, std::mem::replace(&mut self.code, outer)));
         self.counting = outer_counting;
         Instance { function, parameters, result, unwinds }
+    }
+
+    /// The library's functions are told apart by the kinds and words that they are for.
+    fn instance_name(&self, id: FnId, arguments: &[Value]) -> String {
+        let declared = &self.program.functions[id];
+        if !declared.home.library {
+            return if declared.name == "main" { "own_main".into() } else { declared.name.clone() };
+        }
+        let words = arguments.iter().filter_map(|argument| match (argument, argument.kind()) {
+            (_, Some(kind)) => Some(self.program.kinds[kind].name.text.as_str()),
+            (Value::Text(word), _) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => Some(word),
+            _ => None,
+        });
+        [declared.name.as_str()].into_iter().chain(words).collect::<Vec<_>>().join("_")
     }
 
     fn write_returns(&mut self, result: Value) -> (Option<Value>, bool) {

@@ -1,6 +1,6 @@
 //! What the library can ask of the compiler: every name that starts with `@`.
 
-use msxc_ir::{Global, Mark, Op, Operand, Place, Storage, Type, Video};
+use msxc_ir::{Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
 
 use super::flow::Label;
 use super::memory::Declared;
@@ -60,6 +60,17 @@ impl Lowering<'_> {
             }
             ("each", [Value::List(_)]) => arguments[0].clone(),
             ("each", [count]) => (0..self.constant(count)?).collect(),
+            ("rare", []) => {
+                if self.code.reachable() && !self.folding {
+                    let cold = self.code.builder.cold_block();
+                    self.code.builder.fall_into(cold);
+                }
+                Value::Nothing
+            }
+            ("apart", []) => {
+                self.code.builder.function.inlining = Inlining::Never;
+                Value::Nothing
+            }
             ("site", []) => Value::Site(self.place()),
             ("has", keys) => self.facts.has(flag(keys).as_slice()).into(),
             ("raise", keys) => {
@@ -141,6 +152,10 @@ impl Lowering<'_> {
             }
             ("raw", &[Value::Scalar(value)]) => {
                 value.typed(if value.range.within(Range::INT) { Ty::Int } else { Ty::Long }).into()
+            }
+            ("anywhere", &[Value::Scalar(value), Value::Scalar(low), Value::Scalar(high)]) => {
+                let range = value.range.hull(Range::new(low.range.low, high.range.high.max(low.range.low)));
+                Scalar::new(value.ty, range, &self.parts(value, range.width())).into()
             }
             ("fraction", &[Value::Scalar(raw)]) => raw.typed(Ty::Fixed).into(),
             ("quotient", &[Value::Scalar(a), Value::Scalar(b)]) => self.quotient(a, b)?.into(),
@@ -242,7 +257,10 @@ impl Lowering<'_> {
                 count: self.operand(count, Type::Word)?,
             }),
             ("halt", []) => Op::Halt,
-            ("loading", []) => Op::Mark(Mark::Loading),
+            ("loading", []) => {
+                self.call_library("begin_loading", Vec::new())?;
+                Op::Mark(Mark::Loading)
+            }
             ("tick_end", []) => Op::Mark(Mark::TickEnd),
             _ => return Ok(None),
         };

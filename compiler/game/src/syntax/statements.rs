@@ -102,8 +102,9 @@ fn command<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
     let labelled = any_word(file)
         .then(expr.clone())
         .map(|(label, value)| Argument { label: Some(label), value });
-    let bare = expr.map(|value| Argument { label: None, value });
-    let leading = select! { Token::Word("at" | "in" | "from" | "to") => () }.rewind();
+    let named = any_word(file).then_ignore(symbol(":")).or_not();
+    let bare = named.then(expr).map(|(label, value)| Argument { label, value });
+    let leading = select! { Token::Word("at" | "in") => () }.rewind();
     let first = leading.ignore_then(labelled.clone()).or(bare.clone());
     let rest = symbol(",").ignore_then(bare).or(labelled).repeated().collect::<Vec<_>>();
     name(file)
