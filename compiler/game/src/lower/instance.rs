@@ -165,7 +165,9 @@ impl Lowering<'_> {
         }
         let words = arguments.iter().filter_map(|argument| match (argument, argument.kind()) {
             (_, Some(kind)) => Some(self.program.kinds[kind].name.text.as_str()),
-            (Value::Text(word), _) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => Some(word),
+            (Value::Text(word), _) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                Some(word)
+            }
             _ => None,
         });
         [declared.name.as_str()].into_iter().chain(words).collect::<Vec<_>>().join("_")

@@ -154,7 +154,8 @@ impl Lowering<'_> {
                 value.typed(if value.range.within(Range::INT) { Ty::Int } else { Ty::Long }).into()
             }
             ("anywhere", &[Value::Scalar(value), Value::Scalar(low), Value::Scalar(high)]) => {
-                let range = value.range.hull(Range::new(low.range.low, high.range.high.max(low.range.low)));
+                let range =
+                    value.range.hull(Range::new(low.range.low, high.range.high.max(low.range.low)));
                 Scalar::new(value.ty, range, &self.parts(value, range.width())).into()
             }
             ("fraction", &[Value::Scalar(raw)]) => raw.typed(Ty::Fixed).into(),
