@@ -1,13 +1,14 @@
 //! Compiles games and MSX-BASIC listings into MSX cartridges. It does no I/O.
 
+mod checks;
 mod game;
 mod listing;
 
-use msxc_codegen::{DebugInfo, Generated};
+use msxc_codegen::{DebugInfo, Generated, GlobalLayout};
 use msxc_ir::Module;
 use msxc_link::{Cartridge, Error, Program, bank_data};
 use msxc_runtime::Signatures;
-use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources};
+use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources, Span};
 
 pub use listing::Speed;
 pub use msxc_link::Mapper;
@@ -43,6 +44,9 @@ pub struct Options {
     pub speed: Option<Speed>,
     pub mapper: Option<Mapper>,
     pub deny_warnings: bool,
+    /// Spends cycles so that the emulator sees every overflow and bad index. Without it, it sees
+    /// only those whose operands the program works out anyway.
+    pub every_check: bool,
 }
 
 pub struct Build {
@@ -69,6 +73,9 @@ pub fn build(
     options: &Options,
     sources: &Sources,
 ) -> Result<Build, Diagnostic> {
+    if options.every_check {
+        checks::keep_operands(&mut module);
+    }
     loop {
         let mut optimised = module.clone();
         msxc_optimise::optimise(&mut optimised, &mut |_, _| {});
@@ -121,13 +128,31 @@ pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<
             mapper: options.mapper,
             ..Program::default()
         };
-        msxc_link::link(&program).map(|cartridge| (cartridge, debug))
+        match msxc_link::link(&program) {
+            Ok(cartridge) => Ok((cartridge, debug)),
+            Err(why) => Err(blame_largest(why, &module, &debug)),
+        }
     };
     let (cartridge, debug) = match link(spare_ram(&module)) {
         Err(why) if why.excess.is_none() => link(0)?,
         outcome => outcome?,
     };
     Ok(Build { cartridge, debug, module })
+}
+
+/// Points a lack of room at the largest declaration that the linker lists.
+fn blame_largest(mut why: Box<Error>, module: &Module, debug: &DebugInfo) -> Box<Error> {
+    let hint = why.diagnostic.hint.as_deref().unwrap_or("");
+    let is_listed = |layout: &GlobalLayout| {
+        hint.contains(&format!("`{}`", layout.symbol.as_str().trim_start_matches('_')))
+    };
+    let listed =
+        module.globals.iter().filter(|&(id, _)| debug.globals[id].as_ref().is_some_and(is_listed));
+    let global = listed.max_by_key(|(_, global)| global.size());
+    if let (Span::NONE, Some((_, global))) = (why.diagnostic.span, global) {
+        why.diagnostic.span = global.span;
+    }
+    why
 }
 
 /// How much RAM may go on aligning arrays. A heap, whose needs are unknown, comes first.

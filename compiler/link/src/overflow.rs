@@ -19,7 +19,9 @@ fn total<'a>(parts: impl Iterator<Item = &'a Part>) -> u64 {
 fn largest(parts: &[Part], others: &[(&str, u32)]) -> String {
     let own = parts.iter().filter(|part| part.is_compiled);
     let mut sizes: Vec<_> = own
-        .map(|Part { section, .. }| (format!("`{}`", section.name.as_str()), section.size().into()))
+        .map(|Part { section, .. }| {
+            (format!("`{}`", section.name.as_str().trim_start_matches('_')), section.size().into())
+        })
         .chain(others.iter().map(|&(name, size)| (name.to_owned(), size.into())))
         .collect();
     sizes.push(("the runtime".into(), total(parts.iter().filter(|part| !part.is_compiled))));

@@ -59,7 +59,7 @@ fn compile_on_this_thread(
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let build = msxc::compile(
         &Input { name: &name, language, bytes: &bytes, files: &folder },
-        &Options { speed, mapper, deny_warnings },
+        &Options { speed, mapper, deny_warnings, every_check: false },
         &mut sources,
         &mut diagnostics,
     );

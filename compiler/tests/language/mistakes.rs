@@ -8,7 +8,8 @@ fn each_mistake_is_explained() {
     let mut told = String::new();
     for case in include_str!("mistakes.txt").split("=== ").skip(1) {
         let (title, game) = case.split_once('\n').unwrap();
-        let reported = crate::report(game, "wait 5", &Options::default());
+        let reported =
+            crate::report(game, "wait 5", &Options { every_check: true, ..Options::default() });
         assert!(
             reported.contains("a.game:"),
             "`{title}` is not reported at a line of the game:\n{reported}"

@@ -242,14 +242,28 @@ impl<'a> Lowering<'a> {
     pub fn check(&mut self, comparison: Comparison, value: Scalar, bound: i64, message: &str) {
         let bound = Scalar::constant(value.ty, bound);
         let range = value.range.hull(bound.range);
-        if self.checks()
-            && comparison.decided(value.range, bound.range) != Some(false)
-            && range.width() != Width::Pair
-        {
-            let (a, b) = (self.parts(value, range.width())[0], self.parts(bound, range.width())[0]);
-            let fault = self.module.notes.faults.push(message.into());
-            self.code.builder.effect(Op::Check(comparison.on(a, b, range.signed()), fault));
+        if !self.checks() || comparison.decided(value.range, bound.range) == Some(false) {
+            return;
         }
+        let (a, b) = (self.parts(value, range.width()), self.parts(bound, range.width()));
+        let holds = match (&a[..], &b[..]) {
+            (&[low_a, high_a], &[low_b, high_b]) => {
+                // The low words decide only where the high ones are alike.
+                let code = &mut self.code.builder;
+                let alike = code.compare(Condition::equal(high_a, high_b));
+                let [by_low, by_high] =
+                    [comparison.on(low_a, low_b, false), comparison.on(high_a, high_b, true)]
+                        .map(|test| code.compare(test));
+                let differ = code.binary_with(Binary::Xor, alike, 1);
+                let [by_low, by_high] = [(alike, by_low), (differ, by_high)]
+                    .map(|(applies, holds)| code.binary(Binary::And, applies, holds));
+                let holds = code.binary(Binary::Or, by_low, by_high);
+                code.nonzero(holds)
+            }
+            _ => comparison.on(a[0], b[0], range.signed()),
+        };
+        let fault = self.module.notes.faults.push(message.into());
+        self.code.builder.effect(Op::Check(holds, fault));
     }
 
     /// Tells the optimiser the range of a number.

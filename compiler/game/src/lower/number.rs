@@ -122,7 +122,7 @@ impl Lowering<'_> {
             let hint = if odd.ty == Ty::Bool {
                 "conditions are joined by `and` and `or`"
             } else {
-                "`int(...)` gives its number"
+                "`int(...)` turns a name into its number; to put a value in a text, write \"SCORE {score}\""
             };
             return Err(self.fail(
                 format!("arithmetic needs numbers, and this has {}", self.describe(&odd.into())),

@@ -44,6 +44,12 @@ impl<'a> Lowering<'a> {
                 let message = format!("a look is a sprite, a tile or a block, but this is {}", this.describe(&look));
                 return Err(this.fail_at(this.program.functions[line].span, message, ""));
             }
+            if let (Value::List(numbers), Some(line)) = (&hit_box, part("box")) {
+                let is_size = |size: &Value| matches!(size, Value::Scalar(size) if size.ty == Ty::Int && (1..=255).contains(&size.range.low));
+                if !numbers[2..].iter().all(is_size) {
+                    return Err(this.fail_at(this.program.functions[line].span, "a box is from 1 to 255 pixels wide and high", ""));
+                }
+            }
             let script = |&run: &FnId| record! { run: Value::Function(run), state: this.program.functions[run].home.state.map(state_symbol) };
             let scripts: Value = kind.scripts.iter().map(script).collect();
             Ok(record! {
