@@ -22,7 +22,7 @@ pub enum Paging {
     Anywhere,
     /// An element's address is the low byte of the start plus the index.
     InPage,
-    /// An index is the low byte of an element's address.
+    /// It starts a page, so an index's low byte is that of the element's address.
     Aligned,
 }
 
@@ -57,11 +57,10 @@ fn survey(module: &Module, frequencies: &Table<FunctionId, Frequencies>) -> Tabl
             for op in block.instructions.iter().map(|instruction| &instruction.op) {
                 for place in op.place_read().into_iter().chain(op.place_written()) {
                     let Place::Element { global, index, .. } = place else { continue };
-                    let fits = module.globals[global].length <= PAGE
-                        || function.type_of(index) == Type::Byte;
+
                     uses[global].used = true;
                     uses[global].seen_as_bytes |= !matches!(op, Op::Load(_) | Op::Store(..));
-                    if fits && index.as_constant().is_none() {
+                    if index.as_constant().is_none() {
                         uses[global].heat += frequency;
                     }
                 }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod builder;
 pub mod flow;
+pub mod frequency;
 mod function;
 mod ids;
 mod instruction;

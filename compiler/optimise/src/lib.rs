@@ -28,6 +28,7 @@ const SINK: Pass = ("sink", scalar::sink::run);
 const SPANS: Pass = ("spans", scalar::spans::run);
 const CHEAPEN: Pass = ("cheapen", whole::cheapen::run);
 const STEPS: Pass = ("steps", loops::steps::run);
+const SCHEDULE: Pass = ("schedule", scalar::schedule::run);
 const ROTATE: Pass = ("rotate", loops::rotate::run);
 const UNROLL: Pass = ("unroll", loops::unroll::run);
 const HOIST: Pass = ("hoist", loops::hoist::run);
@@ -38,7 +39,7 @@ const PIPELINE: &[Pass] = &[
     PRUNE, TIDY, INLINE, PRUNE, FORWARD, TIDY, THREAD, FOLD, DEAD_STORES, TIDY, SIGNATURES,
     INLINE, PRUNE, PROMOTE, TIDY, THREAD, ROTATE, TIDY, UNROLL, FORWARD, DELAY_STORES, TIDY,
     FOLD, DEAD_STORES, TIDY, SIGNATURES, NARROW, TIDY, FORWARD, TIDY, THREAD,
-    HOIST, INDUCTION, TIDY, SINK, SPANS, PRUNE, CHEAPEN, TIDY, STEPS,
+    HOIST, INDUCTION, TIDY, SINK, SPANS, PRUNE, CHEAPEN, TIDY, STEPS, SCHEDULE,
 ];
 
 /// Improves `module` in place. `observe` is called after each pass, with the pass's name.

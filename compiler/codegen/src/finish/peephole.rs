@@ -17,6 +17,11 @@ pub fn rewrite(code: &mut Vec<Code>, mut live: RegSet) {
             if let Some(shorter) = shorter(instruction, live) {
                 *instruction = shorter;
             }
+            if let Some(both) = combined(&code[..=at], live) {
+                code.remove(at);
+                code[at - 1].piece = Piece::Instruction(both);
+                continue;
+            }
             if let Some(earlier) = undone(&code[..=at], live) {
                 code.remove(at);
                 code.remove(earlier);
@@ -33,6 +38,24 @@ fn shorter(instruction: &Instruction, live: RegSet) -> Option<Instruction> {
     match instruction {
         Instruction::Ld(A, Operand::Value(Expr::Number(0))) if !live.intersects(RegSet::FLAGS) => {
             Some(Instruction::Alu(Alu::Xor, A))
+        }
+        _ => None,
+    }
+}
+
+/// One instruction for the last two.
+fn combined(code: &[Code], live: RegSet) -> Option<Instruction> {
+    let with_number = |code: &Code| match code.piece {
+        Piece::Instruction(Instruction::Alu(alu, Operand::Value(Expr::Number(number)))) => {
+            Some((alu, number))
+        }
+        _ => None,
+    };
+    let [.., first, second] = code else { return None };
+    match (with_number(first)?, with_number(second)?) {
+        ((Alu::And, a), (Alu::And, b)) => Some(Instruction::alu(Alu::And, a & b)),
+        ((Alu::Add, a), (Alu::Add, b)) if !live.intersects(RegSet::FLAGS) => {
+            Some(Instruction::alu(Alu::Add, (a + b) & 0xFF))
         }
         _ => None,
     }

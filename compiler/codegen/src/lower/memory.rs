@@ -43,6 +43,9 @@ impl Lowering<'_> {
         let low = match placement.paging {
             Paging::Aligned if fits => Byte::Constant(offset as u8),
             Paging::InPage => Byte::Low(self.graph.spots.plus(start, distance)),
+            Paging::Aligned if offset == 0 => {
+                return [operand[0], self.shared_sum(operand[1], Byte::High(start))];
+            }
             _ => return self.unpaged(global, plane, operand, stride, distance),
         };
         [self.shared_sum(operand[0], low), Byte::High(start)]

@@ -32,11 +32,6 @@ impl Shape {
         self.loops.loops[id].latches.iter().all(|&latch| self.flow.dominates(block, latch))
     }
 
-    /// A guess at how often `block` runs for each call.
-    pub fn frequency(&self, block: BlockId) -> u32 {
-        if self.cold[block] { 0 } else { 8u32.pow(self.loops.depth(block).min(5) as u32) }
-    }
-
     /// The size of those of `blocks` that are not cold.
     pub fn warm_size(&self, function: &Function, blocks: &[BlockId]) -> usize {
         blocks.iter().filter(|&&id| !self.cold[id]).map(|&id| size(&function.blocks[id])).sum()

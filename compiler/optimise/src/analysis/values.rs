@@ -72,6 +72,15 @@ pub fn homes(function: &Function) -> Table<Value, BlockId> {
     homes
 }
 
+/// The blocks that use each value, once for each use.
+pub fn users(function: &Function) -> Table<Value, Vec<BlockId>> {
+    let mut users = Table::<Value, Vec<BlockId>>::filled(Vec::new(), function.types.len());
+    for (id, block) in function.blocks.iter() {
+        block.each_operand(|operand| operand.as_value().iter().for_each(|&v| users[v].push(id)));
+    }
+    users
+}
+
 pub struct Uses(Table<Value, u32>);
 
 impl Uses {

@@ -2,6 +2,7 @@
 
 use msxc_ir::Binary::{Add, Subtract};
 use msxc_ir::flow::LoopId;
+use msxc_ir::frequency::Frequencies;
 use msxc_ir::{Binary, BlockId, Function, Instruction, Module, Op, Operand, Place, Table, Value};
 
 use super::{add_preheaders, preheader};
@@ -12,11 +13,15 @@ use crate::analysis::values::{Definitions, Uses, homes};
 /// In a larger loop, a value would be kept in memory at about the cost of working it out.
 const LARGEST_LOOP: usize = 140;
 
+/// What runs on fewer of the turns than this stays where it is.
+const FEWEST_RUNS: f32 = 0.45;
+
 struct Hoister<'a> {
     shape: &'a Shape,
     effects: &'a Effects,
     definitions: Definitions,
     uses: Uses,
+    frequencies: Frequencies,
     homes: Table<Value, BlockId>,
 }
 
@@ -25,8 +30,14 @@ pub fn run(module: &mut Module) {
         add_preheaders(function);
         let shape = Shape::of(function);
         let (definitions, uses) = (Definitions::of(function), Uses::of(function));
-        let mut hoister =
-            Hoister { shape: &shape, effects, definitions, uses, homes: homes(function) };
+        let mut hoister = Hoister {
+            shape: &shape,
+            effects,
+            definitions,
+            uses,
+            frequencies: Frequencies::of(function, 1.0),
+            homes: homes(function),
+        };
         for (id, found) in shape.loops.loops.iter() {
             if !shape.cold[found.header] && shape.warm_size(function, &found.blocks) <= LARGEST_LOOP
             {
@@ -55,7 +66,11 @@ impl Hoister<'_> {
         };
         let exits: Vec<_> = found.blocks.iter().filter(leaves).copied().collect();
         let (before, mut hoisted) = (preheader(shape, found), Vec::new());
-        for &block in found.blocks.iter().filter(|&&block| !shape.cold[block]) {
+        let often = &self.frequencies.blocks;
+        let is_busy = |&block: &BlockId| {
+            !shape.cold[block] && often[block] >= FEWEST_RUNS * often[found.header]
+        };
+        for block in found.blocks.iter().copied().filter(is_busy).collect::<Vec<_>>() {
             // An index may be out of range on a turn that never uses it.
             let is_sure = shape.runs_every_turn(id, block)
                 && exits.iter().all(|&exit| shape.flow.dominates(block, exit));

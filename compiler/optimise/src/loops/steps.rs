@@ -48,6 +48,12 @@ fn step_late(
         for &block in found.blocks.iter().skip_while(|&&block| block != home).skip(1) {
             function.blocks[block].each_operand(|operand| is_needed |= operand == old);
         }
+        let after = function.blocks[home]
+            .instructions
+            .iter()
+            .skip_while(|it| !it.results.iter().any(|&v| next == v.into()))
+            .skip(1);
+        after.for_each(|it| it.op.each_operand(|operand| is_needed |= operand == old));
         if old == parameter.into() && is_needed {
             let fresh = append(function, latch, |writer| writer.binary_with(Add, old, step));
             function.blocks[latch].terminator.each_operand_mut(|operand| {

@@ -29,7 +29,12 @@ fn within(function: &mut Function, is_roomy: bool) {
         let is_busy = is_roomy && found.depth > 1 && !shape.cold[found.header];
         let is_innermost = found.blocks.iter().all(|&b| shape.loops.innermost[b] == Some(id));
         let fits = body.saturating_sub(OVERHEAD) * turns <= body + GROWTH[usize::from(is_busy)];
-        (is_innermost && fits).then_some((found, turns))
+        // Each copy of a search would need its own way out.
+        let leaves = |&&block: &&BlockId| {
+            function.blocks[block].terminator.successors().any(|to| !shape.loops.contains(id, to))
+        };
+        let is_search = turns > 4 && found.blocks.iter().filter(leaves).count() > 1;
+        (is_innermost && fits && !is_search).then_some((found, turns))
     });
     let chosen: Vec<_> = chosen.collect();
     if chosen.is_empty() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use msxc_ir::flow::LoopId;
+use msxc_ir::frequency::Frequencies;
 use msxc_ir::{
     BlockId, Function, FunctionId, Global, GlobalId, Module, Op, Place, Table, Type, Variable, ssa,
 };
@@ -19,6 +20,9 @@ const LARGEST_REGION: usize = 500;
 /// The same, for a global that has to be loaded before the region or stored after it.
 const LARGEST_SHARED_REGION: usize = 160;
 
+/// A global that a turn uses less often than this is not worth a register.
+const FEWEST_USES: f32 = 0.7;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stores {
     /// The region has none, or keeps those that it has.
@@ -32,8 +36,8 @@ type Promoted = BTreeMap<GlobalId, Stores>;
 /// How a region uses a global, by frequency.
 #[derive(Default)]
 struct Usage {
-    loads: u32,
-    stores: u32,
+    loads: f32,
+    stores: f32,
     store_sites: usize,
 }
 
@@ -43,6 +47,7 @@ struct Planner<'a> {
     shape: &'a Shape,
     effects: &'a Effects,
     liveness: &'a Liveness<'a>,
+    frequencies: Frequencies,
 }
 
 pub fn run(module: &mut Module) {
@@ -51,8 +56,14 @@ pub fn run(module: &mut Module) {
     for &id in &effects.order {
         let function = &module.functions[id];
         let shape = Shape::of(function);
-        let planner =
-            Planner { id, function, shape: &shape, effects: &effects, liveness: &liveness };
+        let planner = Planner {
+            id,
+            function,
+            shape: &shape,
+            effects: &effects,
+            liveness: &liveness,
+            frequencies: Frequencies::of(function, 1.0),
+        };
         let whole = planner.whole_function(function.exported && !is_callback(module, id));
         let mut loops = Table::<LoopId, Promoted>::filled(Promoted::new(), shape.loops.loops.len());
         for (inner, found) in shape.loops.loops.iter().rev() {
@@ -74,6 +85,10 @@ pub fn run(module: &mut Module) {
 }
 
 impl Planner<'_> {
+    fn frequency(&self, block: BlockId) -> f32 {
+        if self.shape.cold[block] { 0.0 } else { self.frequencies.blocks[block] }
+    }
+
     fn ops<'b>(&'b self, blocks: &'b [BlockId]) -> impl Iterator<Item = (BlockId, &'b Op)> {
         blocks
             .iter()
@@ -91,9 +106,9 @@ impl Planner<'_> {
             };
             let usage = all.entry(global).or_default();
             if matches!(op, Op::Load(_)) {
-                usage.loads += self.shape.frequency(block);
+                usage.loads += self.frequency(block);
             } else {
-                usage.stores += self.shape.frequency(block);
+                usage.stores += self.frequency(block);
                 usage.store_sites += 1;
             }
         }
@@ -138,30 +153,35 @@ impl Planner<'_> {
             successors.filter(|&next| !self.shape.loops.contains(id, next)).collect();
         exits.sort();
         exits.dedup();
-        let hidden = |(block, op)| Some((self.shape.frequency(block), self.effects.hidden(op)?));
+        let hidden = |(block, op)| Some((self.frequency(block), self.effects.hidden(op)?));
         let calls: Vec<_> = self.ops(&found.blocks).filter_map(hidden).collect();
         for (global, usage) in self.usage(&found.blocks) {
             let touching = || calls.iter().filter(|(_, access)| access.touches(global));
-            let reloads: u32 = touching()
+            let reloads: f32 = touching()
                 .filter(|(_, access)| access.writes.contains(global))
                 .map(|(often, _)| often)
                 .sum();
-            let flushes: u32 = touching().map(|(often, _)| often).sum();
+            let flushes: f32 = touching().map(|(often, _)| often).sum();
             let flush_sites = touching().count()
                 + exits.iter().filter(|&&exit| live[exit].contains(global)).count();
             let is_local = flush_sites == 0 && !live[found.header].contains(global);
-            let stores = if promoted.contains_key(&global) || 4 * reloads >= usage.loads.max(1) {
+            let stores = if promoted.contains_key(&global)
+                || 4.0 * reloads >= usage.loads.max(f32::MIN_POSITIVE)
+            {
                 continue;
             } else if is_local {
                 Stores::Delayed
-            } else if size > LARGEST_SHARED_REGION || touching().count() > 4 {
+            } else if size > LARGEST_SHARED_REGION
+                || usage.loads + usage.stores < FEWEST_USES * self.frequency(found.header)
+                || touching().count() > 4
+            {
                 continue;
             } else if usage.store_sites > 0
                 && flush_sites <= usage.store_sites + 4
-                && 2 * flushes <= usage.stores
+                && 2.0 * flushes <= usage.stores
             {
                 Stores::Delayed
-            } else if calls.iter().all(|&(often, _)| often == 0)
+            } else if calls.iter().all(|&(often, _)| often == 0.0)
                 || usage.store_sites == 0 && found.depth > 1
             {
                 Stores::Kept

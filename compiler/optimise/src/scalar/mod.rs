@@ -2,6 +2,7 @@
 
 pub mod dead;
 mod flow;
+pub mod schedule;
 mod simplify;
 pub mod sink;
 pub mod spans;

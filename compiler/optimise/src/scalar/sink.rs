@@ -1,9 +1,10 @@
 //! Moves work past a branch, into the only arm that needs it.
 
 use msxc_ir::flow::Flow;
-use msxc_ir::{BlockId, Function, Instruction, Module, Op, Operand, Table, Value};
+use msxc_ir::{BlockId, Function, Instruction, Module, Op, Operand};
 
 use crate::analysis::effects::{Effects, each_function, is_timed};
+use crate::analysis::values::users;
 use crate::memory::alias::overwrites;
 
 /// How many instructions from the end of a block are looked at.
@@ -11,15 +12,6 @@ const REACH: usize = 40;
 
 pub fn run(module: &mut Module) {
     each_function(module, within);
-}
-
-/// The blocks that use each value, once for each use.
-fn users(function: &Function) -> Table<Value, Vec<BlockId>> {
-    let mut users = Table::<Value, Vec<BlockId>>::filled(Vec::new(), function.types.len());
-    for (id, block) in function.blocks.iter() {
-        block.each_operand(|operand| operand.as_value().iter().for_each(|&v| users[v].push(id)));
-    }
-    users
 }
 
 fn within(function: &mut Function, effects: &Effects) {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::effects::Effects;
 use crate::analysis::ranges::{Facts, Known, Point, Range, transfer};
-use crate::analysis::values::Definitions;
+use crate::analysis::values::{Definitions, Uses};
 use crate::edit::{Writer, append, rewrite};
 
 pub fn run(module: &mut Module) {
@@ -16,7 +16,7 @@ pub fn run(module: &mut Module) {
     let facts = Facts::of(module, &effects);
     for &id in &effects.order {
         let (function, known) = (&mut module.functions[id], facts.function(id));
-        let definitions = Definitions::of(function);
+        let (definitions, uses) = (Definitions::of(function), &Uses::of(function));
         // A sum that is tested for overflow comes free with its test.
         let tested_sums: FxHashSet<Op> = (function.blocks.values())
             .filter_map(|block| match block.terminator {
@@ -31,7 +31,7 @@ pub fn run(module: &mut Module) {
             let end = (block, function.blocks[block].instructions.len());
             rewrite(function, block, |writer, position, mut instruction| {
                 if !tested_sums.contains(&instruction.op) {
-                    Site { writer, known, point: (block, position) }
+                    Site { writer, known, uses, point: (block, position) }
                         .op(&mut instruction.op, &definitions);
                 }
                 writer.code.push(instruction);
@@ -39,7 +39,7 @@ pub fn run(module: &mut Module) {
             let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
             if let Terminator::Branch(condition, _) = &mut terminator {
                 append(function, block, |writer| {
-                    Site { writer, known, point: end }.condition(condition)
+                    Site { writer, known, uses, point: end }.condition(condition, &definitions)
                 });
             }
             function.blocks[block].terminator = terminator;
@@ -50,6 +50,7 @@ pub fn run(module: &mut Module) {
 struct Site<'a, 'b> {
     writer: &'a mut Writer<'b>,
     known: Known<'a>,
+    uses: &'a Uses,
     point: Point,
 }
 
@@ -60,7 +61,7 @@ impl Site<'_, '_> {
 
     fn op(&mut self, op: &mut Op, definitions: &Definitions) {
         match *op {
-            Op::Compare(ref mut condition) => self.condition(condition),
+            Op::Compare(ref mut condition) => self.condition(condition, definitions),
             Op::Binary(Add, a, b) if self.writer.type_of(a) == Type::Word => {
                 let has_constant_half = |x: Operand| {
                     definitions.unary(x, ZeroExtend).is_some()
@@ -91,9 +92,20 @@ impl Site<'_, '_> {
         }
     }
 
-    /// The sign of a difference is quicker to find than the order of signed numbers.
-    fn condition(&mut self, condition: &mut Condition) {
+    fn condition(&mut self, condition: &mut Condition, definitions: &Definitions) {
         let Condition { test, left, right, .. } = *condition;
+        if let (Test::Below, Some((x, added)), Some(limit)) =
+            (test, definitions.with_constant(left, Add), right.as_constant())
+        {
+            let ty = self.writer.type_of(x);
+            let never_wraps =
+                self.known.of(x, ty).unsigned().high + i64::from(added) <= ty.mask().into();
+            if never_wraps && added <= limit.into() && self.uses.is_single(left) {
+                (condition.left, condition.right) =
+                    (x, Operand::constant(ty, i32::from(limit) - added));
+            }
+        }
+        // The sign of a difference is quicker to find than the order of signed numbers.
         if test != Test::Less || right.as_constant() == Some(0) {
             return;
         }

@@ -123,8 +123,13 @@ impl Simplifier<'_> {
         // A shift right and back is a mask, and the Z80 shifts one bit at a time.
         let inner = self.definitions.unary(x, ZeroExtend).unwrap_or(x);
         let (y, right) = self.definitions.with_constant(inner, ShiftRight)?;
-        if right > count || (count >= 8 && right != count) || !self.uses.is_single(inner) {
+        if (count >= 8 && right != count) || !self.uses.is_single(inner) {
             return None;
+        }
+        if right > count {
+            let nearer = self.binary_with(ShiftRight, y, right - count);
+            let masked = self.binary_with(And, nearer, -1 << count);
+            return Some(if inner == x { masked } else { self.unary(ZeroExtend, masked) });
         }
         let masked = self.binary_with(And, y, -1 << right);
         let masked = if inner == x { masked } else { self.unary(ZeroExtend, masked) };

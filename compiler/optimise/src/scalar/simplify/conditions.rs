@@ -176,6 +176,13 @@ impl Simplifier<'_> {
             return Some(self.between(signed, 1 - number, number - 1, ty));
         }
         let (byte, test) = match *self.definitions.op(x)? {
+            Op::Binary(Add, y, by)
+                if test == Test::Below
+                    && by == Operand::constant(ty, number)
+                    && self.uses.is_single(x) =>
+            {
+                return Some(!Condition::below(y, Operand::constant(ty, -number)));
+            }
             Op::Unary(ZeroExtend, byte) => (byte, Test::Below),
             Op::Unary(SignExtend, byte) if test == Test::Less => (byte, test),
             Op::Unary(SignExtend, byte) if number <= 128 => (byte, test),
