@@ -6,6 +6,9 @@ use super::pen::Pen;
 use super::state::{ByRegister, Pair, REGISTERS, State, members};
 use crate::steps::{Byte, Cell};
 
+/// Going from one page to another often ends up as `inc h`.
+const PAGE_TURN_SAVING: u32 = 2;
+
 /// A short list that needs no allocation; there are never more cells at stake than registers.
 #[derive(Clone, Copy, Default)]
 pub struct Cells {
@@ -194,6 +197,7 @@ impl Arranger<'_, '_> {
 
     fn fill(&mut self, register: Reg8, unmet: RegSet) {
         let byte = self.demand.wanted.get(register).expect("it is wanted");
+        let was_page = matches!(self.pen.state.holds.get(register), Some(Byte::High(_)));
         self.pen.state.forget(register.into());
         let source = members(self.pen.state.holds.with(byte)).next();
         if (source.is_none() || byte.as_cell().is_none()) && self.fill_pair(register, unmet) {
@@ -205,6 +209,9 @@ impl Arranger<'_, '_> {
             (None, _) => {
                 let value = self.pen.immediate(byte);
                 self.pen.emit(Instruction::ld(register, value));
+                if was_page && matches!(byte, Byte::High(_)) {
+                    self.pen.favour(PAGE_TURN_SAVING);
+                }
                 self.pen.state.set(register, Some(byte), false);
             }
         }

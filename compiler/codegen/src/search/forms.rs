@@ -296,7 +296,8 @@ impl Offers<'_> {
                 (A, 2 | -2) => pen.emit(Instruction::alu(Alu::Add, by as u8)),
                 (Reg8::B, -1) => {
                     bump(pen, register.into(), by);
-                    pen.favour();
+                    // A jump after it becomes `djnz`.
+                    pen.favour(2);
                 }
                 _ => bump(pen, register.into(), by),
             });

@@ -85,9 +85,9 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// Lets `dec b` win ties, since a jump after it becomes `djnz`.
-    pub fn favour(&mut self) {
-        self.cycles -= 1;
+    /// Allows for cycles that finishing is likely to save.
+    pub fn favour(&mut self, cycles: u32) {
+        self.cycles -= cycles;
     }
 
     pub fn address(&mut self, spot: Spot) -> Expr {

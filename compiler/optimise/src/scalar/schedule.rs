@@ -3,10 +3,10 @@
 
 use msxc_ir::flow::Flow;
 use msxc_ir::frequency::Frequencies;
-use msxc_ir::{BlockId, Function, Instruction, Module, Op, Operand, Place, Table, Type, Value};
+use msxc_ir::{BlockId, Function, Instruction, Module, Op, Operand, Place, Terminator, Type};
 
 use crate::analysis::effects::{Effects, each_function, is_timed};
-use crate::analysis::values::{Uses, homes, users};
+use crate::analysis::values::{Uses, users};
 use crate::memory::alias::overwrites;
 
 /// How many instructions may wait at once.
@@ -17,13 +17,13 @@ const RARE: f32 = 0.35;
 pub fn run(module: &mut Module) {
     each_function(module, |function, effects| {
         reload_on_rare_paths(function, effects);
-        let (uses, homes) = (Uses::of(function), homes(function));
+        let uses = Uses::of(function);
         for id in function.blocks.ids() {
             let mut scheduler = Scheduler {
                 function,
                 effects,
                 uses: &uses,
-                homes: &homes,
+
                 id,
                 waiting: Vec::new(),
                 code: Vec::new(),
@@ -80,7 +80,6 @@ struct Scheduler<'a> {
     function: &'a Function,
     effects: &'a Effects,
     uses: &'a Uses,
-    homes: &'a Table<Value, BlockId>,
     id: BlockId,
     waiting: Vec<Instruction>,
     code: Vec<Instruction>,
@@ -104,10 +103,7 @@ impl Scheduler<'_> {
             self.write(instruction.clone());
         }
         // What the branch tests comes last, so that its flags can be used.
-        let mut tested = Vec::new();
-        if let msxc_ir::Terminator::Branch(condition, _) = block.terminator {
-            tested.extend([condition.left, condition.right]);
-        }
+        let mut tested = self.tested();
         for instruction in self.waiting.iter().rev() {
             if tested.contains(&instruction.results[0].into()) {
                 instruction.op.each_operand(|operand| tested.push(operand));
@@ -115,6 +111,13 @@ impl Scheduler<'_> {
         }
         self.release(|other| !tested.contains(&other.results[0].into()));
         self.release(|_| true);
+    }
+
+    fn tested(&self) -> Vec<Operand> {
+        match self.function.blocks[self.id].terminator {
+            Terminator::Branch(condition, _) => vec![condition.left, condition.right],
+            _ => Vec::new(),
+        }
     }
 
     fn position(&self, operand: Operand) -> Option<usize> {
@@ -129,12 +132,16 @@ impl Scheduler<'_> {
         };
         let (mut values, mut is_free) = (0, true);
         instruction.op.each_operand(|operand| {
-            let Operand::Value(value) = operand else { return };
+            if operand.as_value().is_none() {
+                return;
+            }
             values += 1;
-            is_free &= self.position(operand).is_some()
-                || self.homes[value] != self.id && !self.uses.is_single(operand);
+            is_free &= self.position(operand).is_some() || !self.uses.is_single(operand);
         });
-        is_movable && is_free && values <= 1 && self.waiting.len() < MOST_WAITING
+        is_movable
+            && (is_free || self.tested().contains(&instruction.results[0].into()))
+            && values <= 1
+            && self.waiting.len() < MOST_WAITING
     }
 
     fn release(&mut self, is_due: impl Fn(&Instruction) -> bool) {
