@@ -7,6 +7,7 @@ mod arithmetic;
 mod mistakes;
 mod pairs;
 mod walls;
+mod world;
 
 use std::collections::BTreeMap;
 
@@ -18,10 +19,15 @@ use msxc_workbench::{Program, Session, script};
 
 /// Builds a game and plays a test on it. Gives all that was reported on the way.
 fn report(game: &str, test: &str, options: &Options) -> String {
+    report_with(&Folder::new(), game, test, options)
+}
+
+type Folder = BTreeMap<String, Vec<u8>>;
+
+fn report_with(files: &Folder, game: &str, test: &str, options: &Options) -> String {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let files = BTreeMap::new();
     let input =
-        Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files: &files };
+        Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files };
     if let Some(build) = msxc::compile(&input, options, &mut sources, &mut diagnostics) {
         let program = Program::compiled(build.cartridge, build.debug);
         let script = script::parse("a.test", test.as_bytes(), &mut sources, &mut diagnostics);

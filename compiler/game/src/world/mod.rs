@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use msxc_assets::{Colour, Picture, Properties, Tile};
-use msxc_source::{Files, Span};
+use msxc_source::{Diagnostic, Files, Span};
 use rustc_hash::FxHashMap;
 
 pub use self::demand::{Change, Seen, thirds_between};
@@ -157,11 +157,14 @@ pub struct World<'a> {
     pictures: Vec<Art>,
     glyphs: FxHashMap<char, Picture>,
     sounds: Vec<(String, Rc<[u8]>)>,
+    /// Tags that look like misspelt colours, until the game names them.
+    doubts: RefCell<BTreeMap<String, Diagnostic>>,
     packed: RefCell<FxHashMap<Vec<u8>, Option<Vec<u8>>>>,
 }
 
 impl World<'_> {
     pub fn value(&self, name: &str) -> Option<Value> {
+        self.doubts.borrow_mut().remove(name);
         let colour =
             || Colour::named(name).map(|c| Value::symbol(Family::Colour, c.index().into()));
         self.values.get(name).cloned().or_else(colour)

@@ -104,7 +104,7 @@ impl Plan {
             return true;
         }
         let layout = self.layout(world);
-        faults.extend(layout.faults.iter().cloned());
+        faults.extend(layout.faults.iter().chain(world.doubts.borrow().values()).cloned());
         layout.annotate(world, &self.settled, notes);
         self.sprites.annotate(world, notes);
         false

@@ -13,6 +13,7 @@ use crate::syntax::ast::{self, ArtKind, Expr, Name};
 use crate::world::Art;
 
 const MOST_FRAMES: usize = 127;
+const MOST_CUTS: usize = 65_536;
 
 /// Where the pixels are written, so that a fault can point at one.
 enum Origin<'o> {
@@ -204,7 +205,7 @@ impl Importer<'_, '_> {
             let hint = format!("list one for each frame, in order: `font {} \"ABC\"`", art.name);
             return Err(error(
                 art.span,
-                format!("`{}` has {glyphs} glyphs for {count} characters", art.name),
+                format!("`{}` needs a frame for each character, and has {glyphs} for {count}", art.name),
                 hint,
             ));
         }
@@ -253,6 +254,11 @@ fn cut(
         (None, ArtKind::Sprite) if is_strip => [height, height],
         (None, _) => return Ok(frames),
     };
+    let whole = &frames[0].picture;
+    if frames.len() * (whole.width() / width) * (whole.height() / height) > MOST_CUTS {
+        let message = format!("this cuts `{}` into more than {MOST_CUTS} frames", declared.name.text);
+        return Err(error(declared.name.span, message, "use a smaller sheet, or a larger `size`"));
+    }
     let mut cut = Vec::new();
     for Frame { picture, ticks } in frames {
         let cells = picture

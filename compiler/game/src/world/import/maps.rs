@@ -121,11 +121,14 @@ impl Importer<'_, '_> {
                 let unreadable = |cause| {
                     error(
                         span,
-                        format!("{path} cannot be read: {cause}"),
+                        format!("{path}: cannot be read: {cause}"),
                         "paths start from the game's folder",
                     )
                 };
                 let bytes = self.world.files.read(path).map_err(unreadable)?;
+                if bytes.len() > 2 * MOST_CELLS_IN_ALL_ROOMS {
+                    return Err(error(span, format!("{path} is larger than 4 MB"), "that would not fit any cartridge"));
+                }
                 let text = String::from_utf8_lossy(&bytes);
                 let lines = text
                     .trim_start_matches('\u{feff}')

@@ -6,6 +6,7 @@ mod options;
 mod rows;
 mod sounds;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use msxc_assets::{Colour, Picture, pack_tiles};
@@ -55,21 +56,20 @@ struct Importer<'a, 'p> {
 
 impl<'a> World<'a> {
     pub fn import(program: &Program, files: &'a dyn Files, diagnostics: &mut Diagnostics) -> Self {
-        let (values, cells, tiles, sprites, blocks, maps, pictures, glyphs, sounds, packed) =
-            Default::default();
         let world = Self {
             files,
             scenes: program.scenes.len() + 1,
-            values,
-            cells,
-            tiles,
-            sprites,
-            blocks,
-            maps,
-            pictures,
-            glyphs,
-            sounds,
-            packed,
+            values: BTreeMap::default(),
+            cells: Vec::new(),
+            tiles: Vec::new(),
+            sprites: Vec::new(),
+            blocks: Vec::new(),
+            maps: Vec::new(),
+            pictures: Vec::new(),
+            glyphs: FxHashMap::default(),
+            sounds: Vec::new(),
+            doubts: RefCell::default(),
+            packed: RefCell::default(),
         };
         let mut importer = Importer {
             world,
@@ -94,6 +94,7 @@ impl<'a> World<'a> {
             importer.declare(&sound.name, diagnostics, |importer| importer.sound(sound));
         }
         importer.name_tags(diagnostics);
+        diagnostics.0.sort_by_key(|diagnostic| diagnostic.span);
         importer.world
     }
 }
@@ -130,7 +131,13 @@ impl<'p> Importer<'_, 'p> {
             ArtKind::Font => self.font(declared, &mut options)?,
             ArtKind::Tile => {
                 let art = self.art(declared, &mut options)?;
-                Value::symbol(Family::Tile, self.add_tile(art, options.words())?)
+                let tags = options.words();
+                for tag in &tags {
+                    let Some(colour) = msxc_source::closest(tag, Colour::NAMES) else { continue };
+                    let doubt = Diagnostic::warning(art.span, format!("`{tag}` is taken as a tag, which nothing uses"));
+                    self.world.doubts.get_mut().insert(tag.clone(), doubt.hint(format!("did you mean `{colour}`?")));
+                }
+                Value::symbol(Family::Tile, self.add_tile(art, tags)?)
             }
             ArtKind::Sprite => {
                 let art = self.art(declared, &mut options)?;

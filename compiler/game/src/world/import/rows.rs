@@ -93,7 +93,7 @@ pub fn draw(
                 return Err(uneven(
                     row.span,
                     first,
-                    format!("{} frames", frames.len()),
+                    "another number of frames".into(),
                     count.to_string(),
                 ));
             }

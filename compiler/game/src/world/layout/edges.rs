@@ -17,10 +17,9 @@ const NAME_TABLE: usize = 0x5800;
 
 /// For each column, the rows where it may differ from the one before.
 fn edges(inputs: Inputs, map: &Map) -> Option<Vec<Vec<usize>>> {
-    let slides_sideways = map.size.0 > COLUMNS
-        && map.view == (COLUMNS, map.size.1)
-        && map.step.is_none()
-        && !map.has_rooms;
+    if map.size.0 == COLUMNS || map.view != (COLUMNS, map.size.1) || map.step.is_some() || map.has_rooms {
+        return None;
+    }
     let world = inputs.world;
     let changing: BTreeSet<_> =
         (0..world.tiles.len()).filter(|&tile| !successors(inputs, map, tile).is_empty()).collect();
@@ -31,7 +30,7 @@ fn edges(inputs: Inputs, map: &Map) -> Option<Vec<Vec<usize>>> {
     let rows = |column| {
         (0..map.size.1).filter(|row| column > 0 && differs(row * map.size.0 + column)).collect()
     };
-    let edges: Vec<Vec<_>> = slides_sideways.then(|| (0..map.size.0).map(rows).collect())?;
+    let edges: Vec<Vec<_>> = (0..map.size.0).map(rows).collect();
     let few = edges.iter().map(Vec::len).sum::<usize>() * COLUMNS * 3 / 2
         < map.size.0 * map.size.1 * EDGES_PER_ROW;
     few.then_some(edges)

@@ -35,18 +35,14 @@ pub fn pair_at(map: &Map, column: usize, row: usize) -> Pair {
 
 /// The tiles that may come to stand where `tile` does.
 pub fn successors(inputs: Inputs, map: &Map, tile: usize) -> BTreeSet<usize> {
-    let mut found = BTreeSet::new();
-    for _ in &inputs.demand.changes {
-        for &change in &inputs.demand.changes {
-            let (from, to) = match change {
-                Change::Remove(from) => (from, map.ground),
-                Change::Replace(from, to) => (from, to),
-                Change::Set(to) => (tile, to),
-            };
-            if from == tile || found.contains(&from) {
-                found.insert(to);
-            }
-        }
+    let (mut found, mut waiting) = (BTreeSet::new(), vec![tile]);
+    while let Some(tile) = waiting.pop() {
+        let becomes = |&change: &Change| match change {
+            Change::Remove(from) => (from == tile).then_some(map.ground),
+            Change::Replace(from, to) => (from == tile).then_some(to),
+            Change::Set(to) => Some(to),
+        };
+        waiting.extend(inputs.demand.changes.iter().filter_map(becomes).filter(|&next| found.insert(next)));
     }
     found
 }
