@@ -23,6 +23,4 @@ pub use picture::Picture;
 pub use raster::Point;
 pub use shape::ShapeError;
 pub use sprites::{Layer, SpriteSize, pack_sprite};
-pub use tiles::{
-    PATTERNS, SlidingMap, Third, Tile, TileSet, pack_shifted, pack_thirds, pack_tiles,
-};
+pub use tiles::{PATTERNS, Tile, pack_tiles};

@@ -101,14 +101,6 @@ impl Picture {
         }
     }
 
-    /// Left, top, width and height of the smallest box around the opaque pixels.
-    pub fn bounds(&self) -> Option<(usize, usize, usize, usize)> {
-        let boxes = self.opaque_pixels().map(|(x, y, _)| (x, y, x, y));
-        let (left, top, right, bottom) =
-            boxes.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)))?;
-        Some((left, top, right - left + 1, bottom - top + 1))
-    }
-
     /// Its opaque colours, the commonest first.
     pub fn colours(&self) -> Vec<Colour> {
         let mut counts = [0usize; 16];

@@ -1,7 +1,5 @@
 //! Pictures as SCREEN 2 patterns: eight rows of eight pixels, two colours a row.
 
-use std::collections::HashMap;
-
 use crate::{Colour, Error, Picture, Result};
 
 /// The patterns that one third of the screen can show.
@@ -91,120 +89,7 @@ fn row_colours(picture: &Picture, left: usize, y: usize) -> Result<(Colour, Colo
     Ok((first.max(second), first.min(second)))
 }
 
-/// Distinct tiles, numbered as they first appear.
-#[derive(Clone, Debug, Default)]
-pub struct TileSet {
-    tiles: Vec<Tile>,
-    numbers: HashMap<Tile, usize>,
-}
-
-impl TileSet {
-    pub fn add(&mut self, tile: Tile) -> usize {
-        *self.numbers.entry(tile).or_insert_with(|| {
-            self.tiles.push(tile);
-            self.tiles.len() - 1
-        })
-    }
-
-    /// Adds every cell of `picture` and gives their numbers in reading order.
-    pub fn add_picture(&mut self, picture: &Picture) -> Result<Vec<usize>> {
-        Ok(pack_tiles(picture)?.into_iter().map(|tile| self.add(tile)).collect())
-    }
-
-    pub fn tiles(&self) -> &[Tile] {
-        &self.tiles
-    }
-
-    pub fn pattern_bytes(&self) -> Vec<u8> {
-        self.tiles.iter().flat_map(|tile| tile.pattern).collect()
-    }
-
-    pub fn colour_bytes(&self) -> Vec<u8> {
-        self.tiles.iter().flat_map(|tile| tile.colours).collect()
-    }
-}
-
 /// Every 8x8 cell of `picture`, in reading order.
 pub fn pack_tiles(picture: &Picture) -> Result<Vec<Tile>> {
     picture.cells(8, 8)?.iter().map(|cell| Tile::pack(cell, 0, 0)).collect()
-}
-
-/// The part of a picture that lies in one third of the screen, with a tile set of its own.
-#[derive(Clone, Debug, Default)]
-pub struct Third {
-    pub tiles: TileSet,
-    /// Numbers in `tiles`, in reading order.
-    pub names: Vec<u8>,
-}
-
-/// Packs a picture whose top is at tile row `first_row` of the screen.
-pub fn pack_thirds(picture: &Picture, first_row: usize) -> Result<[Third; 3]> {
-    if picture.width() > 256 || first_row * 8 + picture.height() > 192 {
-        let (width, height) = (picture.width(), picture.height());
-        return Err(Error::new(format!(
-            "a picture of {width}x{height} pixels at row {first_row} does not fit the screen"
-        ))
-        .hint("the screen is 256x192 pixels, or 32x24 tiles"));
-    }
-    let mut thirds = <[Third; 3]>::default();
-    for (at, tile) in pack_tiles(picture)?.into_iter().enumerate() {
-        let third = &mut thirds[(first_row + at / (picture.width() / 8)) / 8];
-        third.names.push(third.tiles.add(tile) as u8);
-    }
-    Ok(thirds)
-}
-
-/// The cells of a looping band as it looks after sliding left by 0, `step`, 2 x `step`, ... pixels
-/// up to 7: for each of those, its tiles in reading order.
-pub fn pack_shifted(band: &Picture, step: usize) -> Result<Vec<Vec<Tile>>> {
-    let width = band.width();
-    let slid = |pixels: usize| {
-        let seen = Picture::from_fn(width, band.height(), |x, y| band.get((x + pixels) % width, y));
-        pack_tiles(&seen).map_err(|error| match error.pixel {
-            None => error,
-            Some((x, y)) => {
-                let (x, y) = band.place((x + pixels) % width, y);
-                let message = format!("pixel {x}, {y} is a third colour within eight pixels");
-                Error { pixel: Some((x, y)), ..Error::new(message).hint(SLIDING_HINT) }
-            }
-        })
-    };
-    (0..8).step_by(step.max(1)).map(slid).collect()
-}
-
-/// A map prepared for scrolling by pixels. Each distinct pair of neighbours is one pattern, which
-/// has a tile for each shift; the names stay the same until a whole cell has passed.
-#[derive(Clone, Debug, Default)]
-pub struct SlidingMap {
-    /// The left and right tile of each pattern.
-    pub pairs: Vec<(usize, usize)>,
-    /// For each cell of the map, its number in `pairs`.
-    pub names: Vec<usize>,
-    /// For each shift, the look of every pair.
-    pub shifts: Vec<Vec<Tile>>,
-}
-
-impl SlidingMap {
-    /// `cells` holds numbers in `tiles`, `width` to a row; the last column is followed by itself.
-    pub fn new(tiles: &[Tile], cells: &[usize], width: usize, step: usize) -> Result<Self> {
-        let mut map = Self { shifts: vec![Vec::new(); 8usize.div_ceil(step)], ..Self::default() };
-        let mut numbers = HashMap::new();
-        for (at, &left) in cells.iter().enumerate() {
-            let (column, row) = (at % width, at / width);
-            let right = if column + 1 < width { cells[at + 1] } else { left };
-            let number = *numbers.entry((left, right)).or_insert(map.pairs.len());
-            map.names.push(number);
-            if number < map.pairs.len() {
-                continue;
-            }
-            map.pairs.push((left, right));
-            for (shift, looks) in map.shifts.iter_mut().enumerate() {
-                looks.push(tiles[left].shifted(&tiles[right], shift * step).map_err(|error| {
-                    let message = format!("at column {column}, row {row}, {}", error.message);
-                    Error { message, ..error }
-                })?);
-            }
-        }
-        Ok(map)
-    }
 }

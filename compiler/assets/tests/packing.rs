@@ -33,32 +33,10 @@ fn a_third_colour_is_named_where_the_artist_sees_it() {
 }
 
 #[test]
-fn repeats_merge_within_each_third() {
-    let picture = Picture::from_fn(256, 80, |x, y| Colour::new((x / 8 % 2 + y / 64) as u8));
-    let thirds = pack_thirds(&picture, 7).unwrap();
-    assert_eq!(thirds.each_ref().map(|third| third.tiles.tiles().len()), [2, 3, 2]);
-    assert_eq!(thirds.each_ref().map(|third| third.names.len()), [32, 256, 32]);
-    assert!(pack_thirds(&picture, 15).is_err());
-}
-
-#[test]
-fn bands_and_maps_slide_left() {
-    let band = stripes("ff11111111111111");
-    let shifts = pack_shifted(&band, 1).unwrap();
-    assert_eq!(shifts[1][0].picture(), stripes("f1111111"));
-    assert_eq!(shifts[1][1].picture(), stripes("1111111f"));
-
-    let map = SlidingMap::new(&shifts[0], &[1, 0, 1, 0], 4, 2).unwrap();
-    assert_eq!(map.names, [0, 1, 0, 2]);
-    assert_eq!(map.shifts[2][0].picture(), stripes("1111ff11"));
-}
-
-#[test]
-fn colours_that_meet_only_when_sliding_are_refused() {
-    let band = stripes("111111ff44111111");
-    assert_eq!(pack_shifted(&band, 1).unwrap_err().pixel, Some((8, 0)));
-    let error = SlidingMap::new(&pack_tiles(&band).unwrap(), &[0, 1], 2, 1).unwrap_err();
-    assert!(error.message.starts_with("at column 0, row 0,"), "{}", error.message);
+fn tiles_slide_into_each_other_unless_three_colours_meet() {
+    let tiles = pack_tiles(&stripes("111111ff1111111144111111")).unwrap();
+    assert_eq!(tiles[0].shifted(&tiles[1], 3).unwrap().picture(), stripes("111ff111"));
+    assert!(tiles[0].shifted(&tiles[2], 1).is_err());
 }
 
 #[test]

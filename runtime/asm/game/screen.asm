@@ -248,3 +248,29 @@ routine edges_send_left in(hl, b, e) clobbers(af, bc, de, hl)
         jp nz,.edge
         ei
         ret
+
+; Finds the pair of a smooth map whose left part is a and whose right part is b, or else the last
+; with that left part. The c left parts are at hl, and each right part is de bytes further on.
+routine pair_find in(hl, de, a, b, c) out(a) clobbers(f, bc, hl) novideo
+        ld ixl,b
+        ld ixh,c
+        ld iyl,c
+        dec iyl
+        ld b,0
+.left:  cpir
+        jr nz,.done
+        ld iyl,c
+        ex af,af'
+        push hl
+        add hl,de
+        dec hl
+        ld a,(hl)
+        pop hl
+        cp ixl
+        jr z,.done
+        ex af,af'
+        jp pe,.left
+.done:  ld a,ixh
+        sub iyl
+        dec a
+        ret

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use msxc_assets::{PATTERNS, Tile};
+use msxc_assets::Tile;
 use msxc_source::Diagnostic;
 
 use super::claims::{Thing, thirds_of};
@@ -113,7 +113,8 @@ pub fn part(parts: &[usize], cell: Option<usize>) -> u8 {
     cell.and_then(|cell| parts.binary_search(&cell).ok()).map_or(u8::MAX, |part| part as u8)
 }
 
-/// For each stage: the two parts of each of its pairs, and their patterns in each position.
+/// The left parts of all pairs and then their right parts, and for each stage the patterns of its
+/// pairs in each position.
 pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Value {
     let parts = parts(slides);
     let (mut lefts, mut rights, mut stages) = (vec![u8::MAX], vec![u8::MAX], Vec::new());
@@ -128,7 +129,7 @@ pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Val
                 (usize::from(numbers.of(Thing::Pair(stage, pair.0, pair.1))), (pair, looks))
             })
             .collect();
-        let count = numbered.keys().last().map_or(1, |last| last + 1).min(PATTERNS);
+        let count = numbered.keys().last().map_or(1, |last| last + 1);
         let positions = numbered.values().next().map_or(1, |(_, looks)| looks.len());
         let name = |at: usize| {
             numbered.get(&(at % count)).map_or(0, |(_, looks)| {
@@ -141,5 +142,5 @@ pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Val
             rights.push(part(&parts, pair.and_then(|(_, right)| right)));
         }
     }
-    record! { lefts: lefts, rights: rights, stages: stages.into_iter().collect::<Value>() }
+    record! { rights: lefts.len(), parts: [lefts, rights].concat(), stages: stages.into_iter().collect::<Value>() }
 }

@@ -89,7 +89,12 @@ impl Sprites {
                 layers.extend(image.iter().map(layer));
             }
         }
+        let all = || self.looks.iter().flatten().flatten();
+        let bytes = |(layer, number): &(Layer, usize)| [(layer.y as u8).wrapping_sub(1), layer.x as u8, self.name(*number) as u8, layer.colour.index()];
         record! {
+            table: all().flat_map(bytes).collect::<Vec<u8>>(),
+            reach_x: all().map(|(layer, _)| layer.x).max().unwrap_or(0),
+            reach_y: all().map(|(layer, _)| layer.y).max().unwrap_or(0),
             size: if self.large { 16_usize } else { 8 },
             streamed: self.is_streamed(),
             count: self.patterns.len(),
