@@ -26,8 +26,7 @@ type Folder = BTreeMap<String, Vec<u8>>;
 
 fn report_with(files: &Folder, game: &str, test: &str, options: &Options) -> String {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let input =
-        Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files };
+    let input = Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files };
     if let Some(build) = msxc::compile(&input, options, &mut sources, &mut diagnostics) {
         let program = Program::compiled(build.cartridge, build.debug);
         let script = script::parse("a.test", test.as_bytes(), &mut sources, &mut diagnostics);

@@ -15,7 +15,8 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> 
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    let pixels: Vec<u8> = (0..width * height).flat_map(|at| pixel(at % width, at / width)).collect();
+    let pixels: Vec<u8> =
+        (0..width * height).flat_map(|at| pixel(at % width, at / width)).collect();
     encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
     bytes
 }
@@ -29,13 +30,15 @@ fn numbered(number: u32, x: u32, y: u32) -> [u8; 4] {
 /// A condition that holds if that cell has its corner at the pixel.
 fn shows(number: u32, left: u32, top: u32) -> String {
     let colour = |bit| if number >> bit & 1 == 1 { "white" } else { "black" };
-    let bits = (0..10).map(|bit| format!("pixel({}, {}) == {}", left + bit % 8, top + bit / 8, colour(bit)));
+    let bits = (0..10)
+        .map(|bit| format!("pixel({}, {}) == {}", left + bit % 8, top + bit / 8, colour(bit)));
     format!("expect {}\n", bits.collect::<Vec<_>>().join(" and "))
 }
 
 fn tiled(size: (u32, u32), tile: impl Fn(u32, u32) -> u32, objects: &str) -> Vec<u8> {
     let (width, height) = size;
-    let cells: Vec<_> = (0..width * height).map(|at| tile(at % width, at / width).to_string()).collect();
+    let cells: Vec<_> =
+        (0..width * height).map(|at| tile(at % width, at / width).to_string()).collect();
     let cells = cells.join(",");
     format!(
         r#"<map orientation="orthogonal" version="1.10" width="{width}" height="{height}" tilewidth="8" tileheight="8">
@@ -56,10 +59,16 @@ fn folder() -> Folder {
     let files = [
         ("cut.png", cells[..60].to_vec()),
         ("cells.png", cells),
-        ("frames.png", png(1600, 16, |x, y| if x % 16 < 8 && y < 8 { numbered(x / 16, x, y) } else { CLEAR })),
+        (
+            "frames.png",
+            png(1600, 16, |x, y| if x % 16 < 8 && y < 8 { numbered(x / 16, x, y) } else { CLEAR }),
+        ),
         ("clash.png", png(16, 8, |x, _| [WHITE, RED, BLACK][x as usize / 5 % 3])),
         ("wide.png", png(300, 8, |_, _| RED)),
-        ("cave.tmx", tiled((6, 3), |x, y| u32::from(x == 4) + 2 * u32::from(y == 2 && x != 4), bats)),
+        (
+            "cave.tmx",
+            tiled((6, 3), |x, y| u32::from(x == 4) + 2 * u32::from(y == 2 && x != 4), bats),
+        ),
         ("thirds.tmx", tiled((32, 24), |x, y| if x < 25 { 1 + y * 32 + x } else { 0 }, "")),
         ("full.tmx", tiled((32, 24), |x, y| 1 + y * 32 + x, "")),
         ("outside.tmx", tiled((2, 2), |_, _| 0, r#"<object id="1" type="bat" x="80" y="0"/>"#)),
@@ -75,7 +84,8 @@ fn folder() -> Folder {
 #[track_caller]
 fn passes(game: &str, test: &str) {
     for mapper in [None, Some(Mapper::Ascii8)] {
-        let reported = report_with(&folder(), game, test, &Options { mapper, ..Options::default() });
+        let reported =
+            report_with(&folder(), game, test, &Options { mapper, ..Options::default() });
         assert!(reported.is_empty(), "{mapper:?}\n{reported}");
     }
 }
@@ -114,7 +124,11 @@ fn each_third_of_a_map_has_tiles_of_its_own() {
 fn a_picture_may_use_every_pattern_and_the_next_scene_has_them_back() {
     let game = "picture p from \"cells.png\"\nscene start { show p; wait button; go next }\nscene next { print \"HI\" at 1, 1 in red }";
     let test = shows(0, 0, 0) + &shows(255, 248, 56) + &shows(767, 248, 184);
-    passes(game, &(test + "tap space\nexpect text \"HI\" at 1, 1 and pixel(0, 2) == black and pixel(9, 9) == red"));
+    passes(
+        game,
+        &(test
+            + "tap space\nexpect text \"HI\" at 1, 1 and pixel(0, 2) == black and pixel(9, 9) == red"),
+    );
 }
 
 #[test]
@@ -123,7 +137,8 @@ fn sprite_patterns_are_loaded_as_they_are_needed() {
         scene start { for n in 0..3 { spawn a at 40 * n, 50 } }";
     let mut test = "wait until a[0].frame == 1\n".to_owned();
     for tick in 1..250 {
-        let shown: String = (0..3).map(|slot| shows((tick + 33 * slot) % 100, 40 * slot, 50)).collect();
+        let shown: String =
+            (0..3).map(|slot| shows((tick + 33 * slot) % 100, 40 * slot, 50)).collect();
         writeln!(test, "{}wait 1", if tick % 7 == 0 { &shown } else { "" }).unwrap();
     }
     passes(game, &test);
@@ -134,7 +149,10 @@ fn a_map_may_be_chosen_as_the_game_runs() {
     let game = "map one from \"thirds.tmx\"\nmap two from \"cave.tmx\" at 0, 0\nactor bat[2] { var life = 1 }\n\
         const levels = [one, two]\nvar level = 0\nscene start { show levels[level]; wait button; level = 1 - level; go start }";
     let first = shows(760, 192, 184) + "expect count(bat) == 0\n";
-    passes(game, &format!("{first}tap space\n{}expect count(bat) == 2\ntap space\n{first}", shows(1, 0, 16)));
+    passes(
+        game,
+        &format!("{first}tap space\n{}expect count(bat) == 2\ntap space\n{first}", shows(1, 0, 16)),
+    );
 }
 
 /// Each case of `world_mistakes.txt` is a `=== title` line and a game.

@@ -2,9 +2,9 @@
 
 variable digits 10
 
-; Writes the ten digits of the 32 bits in de and hl, from the highest down. Under 1,300 cycles for
-; a number below 65,536.
-routine digits_of in(de, hl) clobbers(af, bc, de, hl) novideo
+; Writes the ten digits of the 32 bits in de and hl, from the highest down, and counts the zeros
+; that come before the number.
+routine digits_of in(de, hl) out(a) clobbers(f, bc, de, hl) novideo
         ld ix,digits
         ld a,d
         or e
@@ -23,6 +23,15 @@ routine digits_of in(de, hl) clobbers(af, bc, de, hl) novideo
         call .digit
         ld a,l
         ld (de),a
+        ld hl,digits
+        ld b,9
+        xor a
+.zero:  or (hl)
+        jr nz,.first
+        inc hl
+        djnz .zero
+.first: ld a,9
+        sub b
         ret
 .digit: ld a,-1
 .take:  inc a

@@ -5,10 +5,13 @@ game_names equ 1800h
 variable screen_names 768 align 32
 ; What lies over the map; 0 where nothing does.
 variable screen_text 768 align 32
-; Not zero for each row that is waiting to be sent.
-variable screen_changed 24
-; The pattern for each number of a map that scrolls by pixels.
-variable screen_slide 256 align 256
+; Not zero for each row that is waiting to be sent, and the numbers of those rows.
+variable screen_changed 24 within_page
+variable screen_queue 24
+; For each position of a map that scrolls by pixels, a page with the pattern for each of its
+; numbers; and the page that is in use.
+variable screen_slides 256*(slide_positions+1) align 256
+variable screen_slide 1
 
 ; Gives the start of row a in the 768 bytes at de.
 routine row_address in(a, de) out(de) clobbers(af) novideo
@@ -46,7 +49,8 @@ entry row_fill in(a, hl) clobbers(af, bc, de, hl) novideo
 
 ; Replaces the b numbers at hl by their patterns.
 routine row_slide in(hl, b) clobbers(af, b, de, hl) novideo
-        ld d,high screen_slide
+        ld a,(screen_slide)
+        ld d,a
 .cell:  ld e,(hl)
         ld a,(de)
         ld (hl),a
@@ -77,53 +81,47 @@ routine row_letter in(a) out(c) clobbers(af, b, de, hl) novideo
         djnz .four
         ret
 
-; Sends those of the b rows from row a on that have changed. The first c of them go at 18 cycles a
-; byte, and take up to 720 cycles each of the time between two frames.
-routine rows_send in(a, b, c) clobbers(af, bc, de, hl)
+; Sends the first b rows of the queue. The first c of them go at 18 cycles a byte, and take 790
+; cycles each of the time between two frames.
+routine rows_send in(b, c) clobbers(af, bc, de, hl)
         ld ixl,c
         ld ixh,b
-        ld hl,screen_changed
-        ld e,a
-        ld d,0
-        add hl,de
-        ld de,screen_names
-        call row_address
-        ex de,hl
+        ld de,screen_queue
 .row:   ld a,(de)
-        or a
-        jr nz,.send
-        ld bc,32
-        add hl,bc
-.next:  inc de
-        dec ixh
-        jr nz,.row
-        ret
-.send:  xor a
-        ld (de),a
-        ld a,l
-        sub low screen_names
+        inc de
+        add a,low screen_changed
+        ld l,a
+        ld h,high screen_changed
+        ld (hl),0
+        sub low screen_changed
+        rrca
+        rrca
+        rrca
+        ld h,a
+        and 0E0h
         di
         out (vdp_control),a
-        ld a,h
-        sbc a,high screen_names
+        ld l,a
+        xor h
+        ld h,a
         add a,high game_names + 40h
         ei
         out (vdp_control),a
+        ld bc,screen_names
+        add hl,bc
         ld bc,32 << 8 | vdp_data
         dec ixl
         jp m,.slowly
-        call row_send_fast
-        jr .next
+    rept 32
+        outi
+    endm
+.next:  dec ixh
+        jp nz,.row
+        ret
 .slowly:
         outi
         jp nz,.slowly
         jr .next
-
-routine row_send_fast in(hl, c) out(hl) clobbers(f, b)
-    rept 32
-        outi
-    endm
-        ret
 
 ; Sends a rows of a map straight to the current address, from hl on and skipping de cells after
 ; each. 604 cycles a row, which all 24 have time for between two frames.
@@ -140,22 +138,21 @@ routine view_send in(a, hl, de) clobbers(af, bc, hl)
 
 ; The same for a map that scrolls by pixels. Safe at any time, and quicker than the beam.
 routine view_send_slid in(a, hl, de) clobbers(af, bc, de, hl)
-        ld c,a
-.row:   push de
-        ld d,high screen_slide
-        ld b,4
-.eight:
-    rept 8
+        ld b,d
+        ld c,e
+        ld ixl,a
+        ld a,(screen_slide)
+        ld d,a
+.row:
+    rept 32
         ld e,(hl)
         ld a,(de)
         out (vdp_data),a
         inc hl
     endm
-        djnz .eight
-        pop de
-        add hl,de
-        dec c
-        jr nz,.row
+        add hl,bc
+        dec ixl
+        jp nz,.row
         ret
 
 ; Looks for colour a in b lines of a cell, from the one whose pattern is at hl in VRAM, among the

@@ -37,9 +37,15 @@ impl Lowering<'_> {
                 self.memo(Key::of(("placings", kind)), "", |_| Ok(world.placings(kind)))?
             }
             ("set", [actor, Value::Text(field), value]) if let Some(actor) = actor.actor() => {
-                let Some(Value::Place(store, index)) = self.at_home(Home::default(), None, |this| this.field(actor, field))? else {
-                    let message = format!("a map gives this actor the property `{field}`, but it has no such field");
-                    return Err(self.fail(message, &format!("declare it in the actor: `var {field} = 0`")));
+                let Some(Value::Place(store, index)) =
+                    self.at_home(Home::default(), None, |this| this.field(actor, field))?
+                else {
+                    let message = format!(
+                        "a map gives this actor the property `{field}`, but it has no such field"
+                    );
+                    return Err(
+                        self.fail(message, &format!("declare it in the actor: `var {field} = 0`"))
+                    );
                 };
                 self.assign(&store, index, value.clone()).map(|()| Value::Nothing)?
             }

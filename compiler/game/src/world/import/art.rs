@@ -205,7 +205,10 @@ impl Importer<'_, '_> {
             let hint = format!("list one for each frame, in order: `font {} \"ABC\"`", art.name);
             return Err(error(
                 art.span,
-                format!("`{}` needs a frame for each character, and has {glyphs} for {count}", art.name),
+                format!(
+                    "`{}` needs a frame for each character, and has {glyphs} for {count}",
+                    art.name
+                ),
                 hint,
             ));
         }
@@ -256,7 +259,8 @@ fn cut(
     };
     let whole = &frames[0].picture;
     if frames.len() * (whole.width() / width) * (whole.height() / height) > MOST_CUTS {
-        let message = format!("this cuts `{}` into more than {MOST_CUTS} frames", declared.name.text);
+        let message =
+            format!("this cuts `{}` into more than {MOST_CUTS} frames", declared.name.text);
         return Err(error(declared.name.span, message, "use a smaller sheet, or a larger `size`"));
     }
     let mut cut = Vec::new();

@@ -127,7 +127,11 @@ impl Importer<'_, '_> {
                 };
                 let bytes = self.world.files.read(path).map_err(unreadable)?;
                 if bytes.len() > 2 * MOST_CELLS_IN_ALL_ROOMS {
-                    return Err(error(span, format!("{path} is larger than 4 MB"), "that would not fit any cartridge"));
+                    return Err(error(
+                        span,
+                        format!("{path} is larger than 4 MB"),
+                        "that would not fit any cartridge",
+                    ));
                 }
                 let text = String::from_utf8_lossy(&bytes);
                 let lines = text

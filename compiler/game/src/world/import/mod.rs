@@ -134,8 +134,14 @@ impl<'p> Importer<'_, 'p> {
                 let tags = options.words();
                 for tag in &tags {
                     let Some(colour) = msxc_source::closest(tag, Colour::NAMES) else { continue };
-                    let doubt = Diagnostic::warning(art.span, format!("`{tag}` is taken as a tag, which nothing uses"));
-                    self.world.doubts.get_mut().insert(tag.clone(), doubt.hint(format!("did you mean `{colour}`?")));
+                    let doubt = Diagnostic::warning(
+                        art.span,
+                        format!("`{tag}` is taken as a tag, which nothing uses"),
+                    );
+                    self.world
+                        .doubts
+                        .get_mut()
+                        .insert(tag.clone(), doubt.hint(format!("did you mean `{colour}`?")));
                 }
                 Value::symbol(Family::Tile, self.add_tile(art, tags)?)
             }

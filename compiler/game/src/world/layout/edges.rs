@@ -17,7 +17,11 @@ const NAME_TABLE: usize = 0x5800;
 
 /// For each column, the rows where it may differ from the one before.
 fn edges(inputs: Inputs, map: &Map) -> Option<Vec<Vec<usize>>> {
-    if map.size.0 == COLUMNS || map.view != (COLUMNS, map.size.1) || map.step.is_some() || map.has_rooms {
+    if map.size.0 == COLUMNS
+        || map.view != (COLUMNS, map.size.1)
+        || map.step.is_some()
+        || map.has_rooms
+    {
         return None;
     }
     let world = inputs.world;

@@ -42,7 +42,9 @@ pub fn successors(inputs: Inputs, map: &Map, tile: usize) -> BTreeSet<usize> {
             Change::Replace(from, to) => (from == tile).then_some(to),
             Change::Set(to) => Some(to),
         };
-        waiting.extend(inputs.demand.changes.iter().filter_map(becomes).filter(|&next| found.insert(next)));
+        waiting.extend(
+            inputs.demand.changes.iter().filter_map(becomes).filter(|&next| found.insert(next)),
+        );
     }
     found
 }
@@ -136,11 +138,11 @@ pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Val
                 numbers.of(Thing::Scenery(stage, ALL_THIRDS, looks[at / count]))
             })
         };
-        stages.push(record! { first: lefts.len(), count: count, names: (0..count * positions).map(name).collect::<Vec<u8>>() });
+        stages.push(record! { first: lefts.len(), count: count, positions: positions, names: (0..count * positions).map(name).collect::<Vec<u8>>() });
         for pair in (0..count).map(|number| numbered.get(&number).map(|(pair, _)| *pair)) {
             lefts.push(part(&parts, pair.map(|(left, _)| left)));
             rights.push(part(&parts, pair.and_then(|(_, right)| right)));
         }
     }
-    record! { rights: lefts.len(), parts: [lefts, rights].concat(), stages: stages.into_iter().collect::<Value>() }
+    record! { positions: world.maps.iter().filter_map(|map| Some(8 / map.step?)).max().unwrap_or(1), rights: lefts.len(), parts: [lefts, rights].concat(), stages: stages.into_iter().collect::<Value>() }
 }

@@ -90,7 +90,14 @@ impl Sprites {
             }
         }
         let all = || self.looks.iter().flatten().flatten();
-        let bytes = |(layer, number): &(Layer, usize)| [(layer.y as u8).wrapping_sub(1), layer.x as u8, self.name(*number) as u8, layer.colour.index()];
+        let bytes = |(layer, number): &(Layer, usize)| {
+            [
+                (layer.y as u8).wrapping_sub(1),
+                layer.x as u8,
+                self.name(*number) as u8,
+                layer.colour.index(),
+            ]
+        };
         record! {
             table: all().flat_map(bytes).collect::<Vec<u8>>(),
             reach_x: all().map(|(layer, _)| layer.x).max().unwrap_or(0),
