@@ -38,6 +38,11 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a folder with a small working game and its play test
+    #[command(
+        after_help = "Examples:\n  msxc new hello\n  msxc new games/jumper --template platform"
+    )]
+    New(New),
     /// Compile a game or a listing into a ROM
     #[command(after_help = "\
 Examples:
@@ -142,6 +147,28 @@ pub struct OneMachine {
     pub name: String,
     #[command(flatten)]
     pub bios: Bios,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder, after which the game is named
+    #[arg(value_name = "NAME")]
+    pub folder: PathBuf,
+    /// What to start from
+    #[arg(short, long, default_value = "collect")]
+    pub template: Template,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Template {
+    /// A walker who gathers gems in a walled garden
+    Collect,
+    /// A jumper, ledges and a flag
+    Platform,
+    /// A ship, shots and falling rocks
+    Shooter,
+    /// An MSX-BASIC listing with a bat and a ball
+    Basic,
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod build;
 mod capture;
 mod files;
 mod load;
+mod new;
 mod openmsx;
 mod profile;
 mod run;
@@ -36,6 +37,7 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command, terminal: &Terminal) -> Outcome {
     match command {
+        Command::New(arguments) => new::new(&arguments, terminal),
         Command::Build(arguments) => build::build(&arguments, terminal),
         Command::Check(arguments) => build::check(&arguments, terminal),
         Command::Run(arguments) => run::run(&arguments, terminal),

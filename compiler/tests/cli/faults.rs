@@ -65,3 +65,41 @@ fn openmsx_reports_the_faults_that_it_knows() {
         faulty_rom(code).msxc("test --on openmsx").fails(&["in openMSX", words]);
     }
 }
+
+/// In each, the last line is at fault.
+#[test]
+fn each_faulty_game_fails_at_its_line() {
+    let in_assembly = |code: &str| {
+        format!(
+            "asm fn bad() {{\n {}\n ret\n}}\nevery tick {{ bad() }}",
+            code.replace(" / ", "\n ")
+        )
+    };
+    let cases = [
+        (
+            "var row: byte[4]\nvar n = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
+                .into(),
+            "index",
+        ),
+        ("var n: byte = 250\nevery tick { n += 1; port_out(46, n) }".into(), "fit"),
+        ("after 5 ticks { repeat 9000 { port_out(46, 0) } }".into(), "dropped frame"),
+        ("after 5 ticks { loop { port_out(46, 0) } }".into(), "has not ended"),
+        ("every tick { port_out(46, peek(0xE000)) }".into(), "uninitialised RAM at E000h"),
+        ("every tick { port_out(0xA0, 7); port_out(0xA1, 0x38) }".into(), "PSG register 7"),
+        (in_assembly("out (98h),a / out (98h),a"), "VRAM accessed too fast"),
+        (in_assembly("out (98h),a / out (99h),a / out (99h),a"), "address set too soon"),
+        (in_assembly("out (99h),a / ei / halt / out (99h),a"), "an interrupt split"),
+        (in_assembly("di / halt"), "halt with interrupts off"),
+        (
+            in_assembly(
+                "ld hl,0 / add hl,sp / ld b,0 / .deeper: call .next / .next: djnz .deeper / ld sp,hl",
+            ),
+            "the stack ran into data",
+        ),
+    ];
+    for (game, words) in cases {
+        let line = format!("faulty.game:{}:", game.lines().count());
+        let folder = Folder::new().with("faulty.game", &game).with("faulty.test", "wait 20");
+        folder.msxc("test").fails(&[words, &line]);
+    }
+}

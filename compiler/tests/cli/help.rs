@@ -12,7 +12,7 @@ fn commands() -> Vec<String> {
 #[test]
 fn every_command_has_examples_and_every_option_is_in_the_manual() {
     let manual = std::fs::read_to_string(crate::in_project("docs/commands.md")).unwrap();
-    assert!(commands().len() >= 7);
+    assert!(commands().len() >= 8);
     for command in commands() {
         let examples = ["Examples:", &format!("msxc {command} ")];
         let help = Folder::new().msxc(&format!("{command} --help")).succeeds(&examples).text;

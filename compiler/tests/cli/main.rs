@@ -3,13 +3,18 @@
 #![allow(clippy::disallowed_methods, reason = "these tests drive other programs")]
 #![allow(clippy::unwrap_used, reason = "their helpers fail as tests do")]
 
+mod building;
 #[path = "../emulator/cartridge.rs"]
 mod cartridge;
+mod examples;
 mod faults;
 mod folder;
 mod help;
+mod manual;
+mod new;
 mod play_tests;
 mod roms;
+mod samples;
 #[cfg(target_os = "linux")]
 mod window;
 
