@@ -15,7 +15,8 @@ pub fn examples() -> Vec<(String, String)> {
     for page in pages {
         let text = fs::read_to_string(&page).expect("a page is text");
         for (fence, _) in (1..).zip(text.lines()).filter(|(_, line)| *line == "```game") {
-            let lines: Vec<_> = text.lines().skip(fence).take_while(|line| *line != "```").collect();
+            let lines: Vec<_> =
+                text.lines().skip(fence).take_while(|line| *line != "```").collect();
             let name = format!("{}-{fence}.game", page.file_stem().unwrap_or_default().display());
             examples.push((name, lines.join("\n")));
         }

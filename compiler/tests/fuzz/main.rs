@@ -1,7 +1,12 @@
 //! Damaged input must get an answer, never a panic. `MSXC_SEEDS=1000..50000` makes a long run of it.
 
+#![allow(clippy::disallowed_methods, reason = "the manual is read from its files")]
+
 #[path = "../emulator/cartridge.rs"]
 mod cartridge;
+#[path = "../cli/examples.rs"]
+mod examples;
+mod games;
 mod mutate;
 mod play_tests;
 mod roms;
