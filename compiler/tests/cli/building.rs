@@ -86,3 +86,15 @@ fn a_profile_blames_the_busy_line_and_keeps_it_as_text() {
     let page = folder.text("a.html");
     assert!(page.contains("&lt;i&gt;") && !page.contains("// <i>"));
 }
+
+#[test]
+fn a_listing_is_not_charged_for_keeping_its_pace() {
+    let folder =
+        Folder::new().with("b.bas", "5 SCREEN 1\n10 PUT SPRITE 0,(X%,9):X%=X%+1 AND 127:GOTO 10");
+    let mean = |speed: &str| {
+        let said = folder
+            .msxc(&format!("profile b.bas --frames 200 --speed {speed} --message-format json"));
+        said.succeeds(&[]).json()[0]["mean"].as_u64().unwrap()
+    };
+    assert!(3 * mean("1") < mean("max"));
+}

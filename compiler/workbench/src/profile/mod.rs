@@ -116,11 +116,12 @@ impl Profile {
         };
         let (worst, cycles) = self.worst();
         let mut lines = vec![
-            format!(
-                "{} frames were played, and {} of them loaded a scene.",
-                self.frames.len(),
-                self.frames.len() - self.playing().count()
-            ),
+            match (self.frames.len(), self.frames.len() - self.playing().count()) {
+                (all, 0) => format!("{all} frames were played."),
+                (all, loading) => {
+                    format!("{all} frames were played, and {loading} of them loaded a scene.")
+                }
+            },
             format!("The mean frame takes {}.", share(self.mean())),
             format!("The worst, frame {worst}, takes {}.", share(cycles)),
         ];

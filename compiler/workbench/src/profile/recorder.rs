@@ -1,6 +1,7 @@
 //! A console that counts every instruction.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use msxc_codegen::Note;
 use msxc_emu::{HEIGHT, Key, Machine, Place, Rate, Registers, Sound, Stop, Video};
@@ -8,6 +9,9 @@ use msxc_ir::Mark;
 
 use super::Frame;
 use crate::{Console, Program};
+
+/// The runtime's routine in which a listing waits for the interpreter's pace. That is no work.
+const PACING: &str = "pace_wait";
 
 /// Both are offsets in the ROM.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,6 +51,7 @@ pub struct Recorder<'a> {
     counts_ticks: bool,
     /// For each byte of the ROM.
     has_source: Vec<bool>,
+    pacing: Range<usize>,
     owner: Option<usize>,
     /// The stack pointer inside the interrupt handler, while that runs.
     handler_stack: Option<u16>,
@@ -57,6 +62,8 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(machine: Machine, program: &'a Program, measures: &'a mut Measures) -> Self {
         let counts_ticks = program.counts_ticks();
+        let pacing = program.map.sections.iter().find(|section| section.name.as_str() == PACING);
+        let pacing = pacing.and_then(|it| it.offset.map(|at| at as usize..(at + it.size) as usize));
         Self {
             machine,
             program,
@@ -65,6 +72,7 @@ impl<'a> Recorder<'a> {
             has_source: (0..program.rom.len())
                 .map(|offset| program.span_at(offset).is_some())
                 .collect(),
+            pacing: pacing.unwrap_or_default(),
             owner: None,
             handler_stack: None,
             this_frame: Vec::new(),
@@ -89,7 +97,9 @@ impl<'a> Recorder<'a> {
             self.owner = offset;
         }
         let owner = self.owner.filter(|_| self.handler_stack.is_none());
-        self.this_frame.push((Site { offset, owner }, busy(machine) - before));
+        if offset.is_none_or(|at| !self.pacing.contains(&at)) {
+            self.this_frame.push((Site { offset, owner }, busy(machine) - before));
+        }
         self.handler_stack.take_if(|inside| sp > *inside);
         if machine.frame() > picture {
             let counts = machine.video().sprites_per_line();
