@@ -27,7 +27,7 @@ pub fn html(profile: &Profile) -> String {
         profile.summary().join("<br>"),
         plot(profile)
     );
-    page += "<h2>The video chip at its busiest</h2>\n<div class=\"views\">\n";
+    page += "<h2>The video chip</h2>\n<div class=\"views\">\n";
     page += &views(&profile.video);
     page += "</div>\n";
     page.extend(profile.tables.iter().map(table));

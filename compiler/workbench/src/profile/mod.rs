@@ -49,7 +49,7 @@ pub struct Profile {
     pub tables: Vec<Table>,
     /// Screen lines with more than four sprites, and in how many pictures at most.
     pub crowded: Vec<(RangeInclusive<usize>, u64)>,
-    /// As it was in the worst frame.
+    /// As it was in a game's worst frame, or in any other program's last.
     video: Video,
 }
 
@@ -88,7 +88,7 @@ impl Profile {
             tables,
             crowded: bands.map(|band| (band[0].0..=band[band.len() - 1].0, most(band))).collect(),
             frames: measures.frames,
-            video: measures.worst_video,
+            video: measures.video,
         }
     }
 

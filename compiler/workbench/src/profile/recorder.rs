@@ -27,7 +27,7 @@ pub struct Measures {
     pub(super) frames: Vec<Frame>,
     pub(super) budget: u64,
     pub(super) crowded_lines: [u64; HEIGHT],
-    pub(super) worst_video: Video,
+    pub(super) video: Video,
     worst_cycles: u64,
 }
 
@@ -38,7 +38,7 @@ impl Measures {
             frames: Vec::new(),
             budget: if program.counts_ticks() { Rate::Hz60 } else { rate }.frame_cycles(),
             crowded_lines: [0; HEIGHT],
-            worst_video: Video::default(),
+            video: Video::default(),
             worst_cycles: 0,
         }
     }
@@ -120,14 +120,9 @@ impl<'a> Recorder<'a> {
         for (site, cycles) in self.this_frame.drain(..).filter(|_| !loading) {
             *measures.cycles.entry(site).or_default() += cycles;
         }
-        // A program that never rests fills every frame, and its last shows more than its first.
-        let clipped = if self.counts_ticks {
-            busy_cycles
-        } else {
-            busy_cycles.min(measures.budget * 99 / 100)
-        };
-        if !loading && clipped >= measures.worst_cycles {
-            (measures.worst_cycles, measures.worst_video) = (clipped, self.machine.video().clone());
+        // Without marks, the worst frame is one that sets up the screen, and the last shows more.
+        if !loading && (busy_cycles >= measures.worst_cycles || !self.counts_ticks) {
+            (measures.worst_cycles, measures.video) = (busy_cycles, self.machine.video().clone());
         }
     }
 }
