@@ -172,6 +172,8 @@ pub enum Mark {
     TickEnd,
     /// The current tick loads a scene, and may take longer than a frame.
     Loading,
+    /// The current tick is about to be drawn. At 50 Hz, one in six is not.
+    Drawing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -80,7 +80,7 @@ fn a_profile_blames_the_busy_line_and_keeps_it_as_text() {
     let folder = Folder::new().with("a.game", GAME.replace("255 }", "255 } // <i>"));
     let said = folder.msxc("profile a.game --frames 60 --html a.html --message-format json");
     let tables = said.succeeds(&[]).json()[0]["tables"].take();
-    let tops: Vec<_> = (0..3).map(|table| tables[table]["rows"][0]["name"].to_string()).collect();
+    let tops: Vec<_> = (0..3).map(|table| tables[table]["rows"][0].to_string()).collect();
     assert!(tops.iter().any(|name| name.contains("a.game:5")), "{tops:?}");
     assert!(tops.iter().any(|name| name.contains("work")), "{tops:?}");
     let page = folder.text("a.html");

@@ -6,11 +6,11 @@ use std::path::Path;
 /// Each block that is fenced as `game`, named after its page and line.
 pub fn examples() -> Vec<(String, String)> {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("docs");
-    let entries = fs::read_dir(&docs).expect("the manual is there").flatten();
+    let folders = [&docs, &docs.join("..")].map(|it| fs::read_dir(it).expect("it is there"));
+    let entries = folders.into_iter().flatten().flatten();
     let mut pages: Vec<_> = entries.map(|entry| entry.path()).collect();
     pages.retain(|page| page.extension().is_some_and(|ending| ending == "md"));
     pages.sort();
-    pages.push(docs.with_file_name("README.md"));
     let mut examples = Vec::new();
     for page in pages {
         let text = fs::read_to_string(&page).expect("a page is text");

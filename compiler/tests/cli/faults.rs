@@ -77,7 +77,7 @@ fn each_faulty_game_fails_at_its_line() {
     };
     let cases = [
         (
-            "var row: byte[4]\nvar n = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
+            "var row: byte[4]\nvar n: byte = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
                 .into(),
             "index",
         ),
@@ -98,6 +98,7 @@ fn each_faulty_game_fails_at_its_line() {
         ),
     ];
     for (game, words) in cases {
+        println!("{game}");
         let line = format!("faulty.game:{}:", game.lines().count());
         let folder = Folder::new().with("faulty.game", &game).with("faulty.test", "wait 20");
         folder.msxc("test").fails(&[words, &line]);

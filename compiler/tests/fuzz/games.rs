@@ -34,7 +34,7 @@ fn compile(text: &str) -> Option<Program> {
     assert!(diagnostics.0.iter().all(|each| each.span != Span::NONE), "{shown}");
     msxc_ir::verify(module.as_ref()?).expect("the front end makes sound IR");
     match msxc::build(module?, &Options::default(), &sources) {
-        Ok(build) => Some(Program::compiled(build.cartridge, build.debug)),
+        Ok(build) => Some(Program::compiled(build.cartridge, build.debug, &sources)),
         Err(why) => {
             let is_too_large = ["RAM", "ROM"].iter().any(|word| why.message.contains(word));
             assert!(is_too_large || text.contains("asm"), "{}", why.message);

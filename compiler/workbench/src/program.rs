@@ -4,7 +4,7 @@ use msxc_codegen::{DebugInfo, Note};
 use msxc_emu::{Cartridge, Config, LoadError, Machine, Mapper, Place, Ram, Registers};
 use msxc_ir::Mark;
 use msxc_link::{Budget, SourceMap};
-use msxc_source::{Diagnostic, Span};
+use msxc_source::{Diagnostic, FileId, Sources, Span};
 use msxc_z80::Reg8;
 
 use crate::Console;
@@ -20,12 +20,17 @@ pub struct Program {
     pub debug: DebugInfo,
     pub map: SourceMap,
     pub budget: Option<Budget>,
+    /// The sources that came with the compiler, and not from the author.
+    pub library: Vec<FileId>,
 }
 
 impl Program {
-    pub fn compiled(cartridge: msxc_link::Cartridge, debug: DebugInfo) -> Self {
+    pub fn compiled(cartridge: msxc_link::Cartridge, debug: DebugInfo, sources: &Sources) -> Self {
+        let is_library = |name: &str| msxc_runtime::LIBRARY.iter().any(|(own, _)| *own == name);
+        let library = sources.iter().filter(|(_, source)| is_library(&source.name));
+        let library = library.map(|(file, _)| file).collect();
         let msxc_link::Cartridge { rom, map, budget, .. } = cartridge;
-        Self { rom, mapper: None, debug, map, budget: Some(budget) }
+        Self { rom, mapper: None, debug, map, budget: Some(budget), library }
     }
 
     pub fn cartridge(&self) -> Result<Cartridge, Diagnostic> {
@@ -83,18 +88,29 @@ impl Program {
         })
     }
 
-    /// An error at the innermost source line of `backtrace`, or else at its address.
+    /// An error at the author's innermost line in `backtrace`, with its address if it is not there.
     pub(crate) fn blame(&self, message: &str, backtrace: &[Place]) -> Diagnostic {
-        let span_of = |place: &Place| self.span_at(place.rom_offset?);
-        let mut spans: Vec<_> = backtrace.iter().filter_map(span_of).collect();
-        spans.dedup();
-        let message = match backtrace.first().filter(|place| span_of(place).is_none()) {
+        let message = match backtrace.first().filter(|&&place| self.span_of(place).is_none()) {
             Some(_) => format!("{message}, {}", self.whereabouts(backtrace)),
             None => message.to_owned(),
         };
-        let error = Diagnostic::error(spans.first().copied().unwrap_or(Span::NONE), message);
+        self.blame_at(Span::NONE, &message, backtrace)
+    }
+
+    /// An error at `span`, or at its innermost caller if that is not the author's.
+    pub(crate) fn blame_at(&self, span: Span, message: &str, backtrace: &[Place]) -> Diagnostic {
+        let is_authors = |span: &Span| *span != Span::NONE && !self.library.contains(&span.file);
+        let callers = backtrace.iter().skip(usize::from(is_authors(&span)));
+        let spans = [span].into_iter().chain(callers.filter_map(|&place| self.span_of(place)));
+        let mut spans: Vec<_> = spans.filter(is_authors).collect();
+        spans.dedup();
+        let error = Diagnostic::error(spans.first().copied().unwrap_or(span), message);
         let callers = spans.iter().skip(1).take(MAX_CALLERS_SHOWN);
         callers.fold(error, |error, &span| error.label(span, "called from here"))
+    }
+
+    fn span_of(&self, place: Place) -> Option<Span> {
+        self.span_at(place.rom_offset?)
     }
 
     fn whereabouts(&self, backtrace: &[Place]) -> String {

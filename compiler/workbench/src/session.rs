@@ -31,6 +31,7 @@ struct Tick {
     /// The machine's busy cycles at the end of the last tick that was drawn.
     busy_since: u64,
     may_be_late: bool,
+    is_drawn: bool,
     /// What was running when its time was up.
     overran_in: Vec<Place>,
 }
@@ -63,6 +64,7 @@ impl<'a, C: Console> Session<'a, C> {
                 picture,
                 busy_since: busy_cycles(&console),
                 may_be_late: true,
+                is_drawn: false,
                 overran_in: Vec::new(),
             }),
             console,
@@ -158,11 +160,15 @@ impl<'a, C: Console> Session<'a, C> {
                 Note::Check(check) if self.fails(check) => {
                     let message = &self.program.debug.program.faults[check.fault];
                     if self.failed_checks.insert((check.span, check.fault)) {
-                        self.report(Diagnostic::error(check.span, message), None);
+                        let callers = backtrace(&self.console);
+                        self.report(self.program.blame_at(check.span, message, &callers), None);
                     }
                 }
                 Note::Mark(Mark::Loading) => {
                     self.tick.iter_mut().for_each(|tick| tick.may_be_late = true)
+                }
+                Note::Mark(Mark::Drawing) => {
+                    self.tick.iter_mut().for_each(|tick| tick.is_drawn = true)
                 }
                 Note::Mark(Mark::TickEnd) => {
                     self.end_tick();
@@ -182,16 +188,20 @@ impl<'a, C: Console> Session<'a, C> {
     fn end_tick(&mut self) {
         let Some(tick) = self.tick.take() else { return };
         let (picture, busy) = (self.picture(), busy_cycles(&self.console));
-        if picture > tick.picture + 1 && !tick.may_be_late && !self.has_dropped_a_frame {
+        let is_late = tick.is_drawn && picture > tick.picture + 1;
+        if is_late && !tick.may_be_late && !self.has_dropped_a_frame {
             self.report_dropped_frame(busy - tick.busy_since, &tick.overran_in);
         }
-        self.screen_is_stale = picture == tick.picture;
-        self.tick = Some(Tick {
+        self.screen_is_stale = !tick.is_drawn;
+        let next = Tick {
             picture,
-            busy_since: if self.screen_is_stale { tick.busy_since } else { busy },
-            may_be_late: self.screen_is_stale && tick.may_be_late,
+            busy_since: busy,
+            may_be_late: false,
+            is_drawn: false,
             overran_in: Vec::new(),
-        });
+        };
+        // An undrawn tick shares its frame with the next.
+        self.tick = Some(if tick.is_drawn { next } else { tick });
     }
 
     fn report_dropped_frame(&mut self, cycles: u64, overran_in: &[Place]) {

@@ -263,6 +263,7 @@ impl Lowering<'_> {
                 Op::Mark(Mark::Loading)
             }
             ("tick_end", []) => Op::Mark(Mark::TickEnd),
+            ("drawing", []) => Op::Mark(Mark::Drawing),
             _ => return Ok(None),
         };
         if self.folding {

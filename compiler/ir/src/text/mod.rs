@@ -56,7 +56,7 @@ spell! {
         "sub_overflows" SubtractOverflows, "mul_overflows" MultiplyOverflows,
         "add_carries" AddCarries, "mul_carries" MultiplyCarries
     }
-    Mark { "tick_end" TickEnd, "loading" Loading }
+    Mark { "tick_end" TickEnd, "loading" Loading, "drawing" Drawing }
     Effect { "pure" Pure, "novideo" NoVideo }
     Inlining { "inline" Always, "noinline" Never }
     Narrowed { "narrowed" Unsigned, "narrowed_signed" Signed }

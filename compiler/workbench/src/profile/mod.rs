@@ -127,7 +127,7 @@ impl Profile {
         ];
         lines.extend(self.crowded.iter().map(|(lines, pictures)| {
             format!(
-                "Screen lines {} to {} had more than four sprites, in up to {pictures} frames.",
+                "Screen lines {} to {} had more than four sprites, in {pictures} of the frames.",
                 lines.start(),
                 lines.end()
             )
@@ -163,14 +163,18 @@ fn cycle_tables(measures: &Measures, program: &Program, sources: &Sources) -> Ve
     let line = |span: Span| {
         let source = &sources[span.file];
         let line = source.position(span.start).line;
-        (format!("{}:{line}", source.name), source.line(line).trim().to_owned())
+        match program.library.contains(&span.file) {
+            true => plain(source.name.clone()),
+            false => (format!("{}:{line}", source.name), source.line(line).trim().to_owned()),
+        }
     };
+    let regions = &program.debug.program.regions;
     let region = |span: Span| {
         let holds = |region: &&(String, Span)| {
             region.1.file == span.file && region.1.range().contains(&(span.start as usize))
         };
-        let regions = program.debug.program.regions.iter().filter(holds);
-        regions.min_by_key(|(_, span)| span.range().len()).map(|(name, _)| plain(name.clone()))
+        let (name, whole) = regions.iter().filter(holds).min_by_key(|(_, it)| it.range().len())?;
+        Some((line(*whole).0, name.clone()))
     };
     let routine = |offset: Option<usize>| match offset {
         None => "the system ROM, and code in RAM".to_owned(),

@@ -104,7 +104,7 @@ impl<'a> Recorder<'a> {
         if machine.frame() > picture {
             let counts = machine.video().sprites_per_line();
             for (pictures, count) in self.measures.crowded_lines.iter_mut().zip(counts) {
-                *pictures += u64::from(count > 4);
+                *pictures += u64::from(count > 4 && !self.loading);
             }
             if !self.counts_ticks {
                 self.end_frame();
