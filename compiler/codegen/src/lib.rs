@@ -13,6 +13,7 @@ mod homes;
 mod liveness;
 mod lower;
 mod names;
+mod observations;
 mod prune;
 mod ranges;
 mod search;
@@ -121,6 +122,7 @@ fn compile(
 ) -> (Blocks, Frame) {
     let label = &program.labels[id];
     let mut graph = lower::lower(program, &program.module.functions[id], frequencies, label);
+    observations::hoist(&mut graph);
     prune::prune(&mut graph);
     let order = graph.reverse_postorder();
     let mut ranges = Ranges::of(&mut graph, &order);

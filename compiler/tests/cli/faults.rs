@@ -77,7 +77,7 @@ fn each_faulty_game_fails_at_its_line() {
     };
     let cases = [
         (
-            "var row: byte[4]\nvar n: byte = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
+            "var row: byte[4]\nvar n = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
                 .into(),
             "index",
         ),
