@@ -114,6 +114,8 @@ pub struct Compile {
     /// Treat warnings as errors
     #[arg(long)]
     pub deny_warnings: bool,
+    #[arg(skip)]
+    pub every_check: bool,
 }
 
 const SPEEDS: [(&str, Speed); 4] =

@@ -55,11 +55,11 @@ fn compile_on_this_thread(
         Failure::with_hint(format!("cannot tell what language {name} is in"), hint)
     })?;
     let folder = Folder { root: files::folder_of(path), asked_for: Vec::new().into() };
-    let Compile { speed, mapper, deny_warnings } = *arguments;
+    let Compile { speed, mapper, deny_warnings, every_check } = *arguments;
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let build = msxc::compile(
         &Input { name: &name, language, bytes: &bytes, files: &folder },
-        &Options { speed, mapper, deny_warnings, every_check: false },
+        &Options { speed, mapper, deny_warnings, every_check },
         &mut sources,
         &mut diagnostics,
     );

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use msxc::Language;
 use msxc_source::{Diagnostic, Diagnostics, Sources};
 use msxc_workbench::Program;
 use msxc_workbench::script::{self, Script, Test};
@@ -102,10 +103,19 @@ impl TestFile {
         Ok(Self { path: path.to_owned(), program, script, bytes })
     }
 
-    pub fn build(self, options: &Compile) -> Outcome<Suite> {
+    pub fn build(&self, options: &Compile) -> Outcome<Suite> {
         let mut inputs = vec![self.path.clone()];
         let mut program = load::program(&self.program, options, &mut inputs)?;
         let script = parse(&self.path, &self.bytes, &mut program.sources)?;
-        Ok(Suite { path: self.path, script, program, inputs })
+        Ok(Suite { path: self.path.clone(), script, program, inputs })
+    }
+
+    /// A game's twin that works out every check, unless that makes it too large.
+    pub fn build_checked(&self, options: &Compile) -> Option<Suite> {
+        let is_game = Language::of(&self.program.to_string_lossy()) == Some(Language::Game);
+        let options = Compile { every_check: true, ..options.clone() };
+        let mut twin = is_game.then(|| self.build(&options))?.ok()?;
+        twin.script.allow_dropped_frames();
+        Some(twin)
     }
 }

@@ -21,10 +21,15 @@ use super::terminal::{Failure, Outcome, Terminal, Verdict};
 
 const LONGEST_PICTURE_NAME: usize = 80;
 
+/// A suite, and its twin for finding bad indices and overflows.
+type Suites = (Suite, Option<Suite>);
+
 /// One test on one machine.
 struct Job<'a> {
     suite: &'a Suite,
     test: &'a Test,
+    /// With the same test. It would find the same on every machine, so only the first has it.
+    twin: Option<(&'a Suite, &'a Test)>,
     machine: &'a (String, Model),
 }
 
@@ -45,16 +50,23 @@ pub fn test(arguments: &arguments::Test, terminal: &Terminal) -> Outcome {
     let threads = threads.build().map_err(|why| Failure::new(why.to_string()))?;
     let paths = suite::find(&arguments.paths)?;
     let (suites, mut reports) = threads.install(|| build_suites(&paths, arguments, terminal));
-    let mut inputs: Vec<_> = suites.iter().flat_map(|suite| suite.inputs.clone()).collect();
+    let mut inputs: Vec<_> = suites.iter().flat_map(|(suite, _)| suite.inputs.clone()).collect();
     inputs.extend(arguments.bios.file.clone());
     arguments.junit.iter().try_for_each(|path| files::check_output(path, &inputs))?;
     let mut jobs = Vec::new();
-    for suite in &suites {
+    for (suite, twin) in &suites {
         terminal.diagnostics(&suite.program.warnings, &suite.program.sources);
-        let chosen =
-            |test: &&Test| suite::is_chosen(&suite.path, test, arguments.filter.as_deref());
-        for test in suite.script.tests.iter().filter(chosen) {
-            jobs.extend(machines.iter().map(|machine| Job { suite, test, machine }));
+        for (number, test) in suite.script.tests.iter().enumerate() {
+            if suite::is_chosen(&suite.path, test, arguments.filter.as_deref()) {
+                let mut twin =
+                    twin.as_ref().and_then(|it| Some((it, it.script.tests.get(number)?)));
+                jobs.extend(machines.iter().map(|machine| Job {
+                    suite,
+                    test,
+                    twin: twin.take(),
+                    machine,
+                }));
+            }
         }
     }
     if jobs.is_empty() && reports.is_empty() {
@@ -100,7 +112,7 @@ fn build_suites(
     paths: &[PathBuf],
     arguments: &arguments::Test,
     terminal: &Terminal,
-) -> (Vec<Suite>, Vec<Report>) {
+) -> (Vec<Suites>, Vec<Report>) {
     let progress = terminal.progress("Compiling", Some(paths.len()));
     let build = |path: &Path| {
         let file = TestFile::read(path)?;
@@ -109,7 +121,9 @@ fn build_suites(
             .tests
             .iter()
             .any(|test| suite::is_chosen(path, test, arguments.filter.as_deref()));
-        is_wanted.then(|| file.build(&arguments.compile)).transpose()
+        let options = &arguments.compile;
+        let both = || rayon::join(|| file.build(options), || file.build_checked(options));
+        is_wanted.then(both).map(|(suite, twin)| Ok((suite?, twin))).transpose()
     };
     let built = paths.par_iter().filter_map(|path| {
         let suite = build(path).transpose();
@@ -177,7 +191,18 @@ impl Job<'_> {
         Err(Failure { diagnostics, sources: self.suite.program.sources.clone() })
     }
 
+    /// Whatever else goes wrong in the twin is for the real cartridge to show.
+    fn failed_check(&self) -> Option<play::Failure> {
+        let (Suite { script, program, .. }, test) = self.twin?;
+        let mut session = Session::new(&program.it, program.it.boot(&Config::default()).ok()?);
+        let played = play::play(script, test, &mut session, &mut NoSnapshots);
+        played.err().filter(|_| session.has_failed_a_check())
+    }
+
     fn play(&self, on: Emulator, album: &mut dyn Album) -> Outcome<Result<(), play::Failure>> {
+        if let Some(failure) = self.failed_check() {
+            return Ok(Err(failure));
+        }
         let (script, program) = (&self.suite.script, &self.suite.program.it);
         if let (Emulator::BuiltIn, Model::Ours(config)) = (on, &self.machine.1) {
             return Ok(play::play(

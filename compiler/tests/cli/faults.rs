@@ -1,5 +1,7 @@
 //! A deliberately faulty program for each check.
 
+use rayon::prelude::*;
+
 use crate::cartridge::cartridge;
 use crate::folder::Folder;
 
@@ -66,6 +68,10 @@ fn openmsx_reports_the_faults_that_it_knows() {
     }
 }
 
+fn faulty_game(game: &str) -> Folder {
+    Folder::new().with("faulty.game", game).with("faulty.test", "wait 20")
+}
+
 /// In each, the last line is at fault.
 #[test]
 fn each_faulty_game_fails_at_its_line() {
@@ -81,7 +87,9 @@ fn each_faulty_game_fails_at_its_line() {
                 .into(),
             "index",
         ),
-        ("var n: byte = 250\nevery tick { n += 1; port_out(46, n) }".into(), "fit"),
+        ("var row: byte[4]\nvar n: byte = 0\nevery tick { n += 1; row[n + 1] = n; port_out(46, row[2]) }".into(), "index"),
+("var n: byte = 3\nevery tick { n *= 3 }".into(), "overflow"),
+("var n: byte = 250\nevery tick { n += 1; port_out(46, n) }".into(), "overflow"),
         ("after 5 ticks { repeat 9000 { port_out(46, 0) } }".into(), "dropped frame"),
         ("after 5 ticks { loop { port_out(46, 0) } }".into(), "has not ended"),
         ("every tick { port_out(46, peek(0xE000)) }".into(), "uninitialised RAM at E000h"),
@@ -90,17 +98,25 @@ fn each_faulty_game_fails_at_its_line() {
         (in_assembly("out (98h),a / out (99h),a / out (99h),a"), "address set too soon"),
         (in_assembly("out (99h),a / ei / halt / out (99h),a"), "an interrupt split"),
         (in_assembly("di / halt"), "halt with interrupts off"),
-        (
-            in_assembly(
-                "ld hl,0 / add hl,sp / ld b,0 / .deeper: call .next / .next: djnz .deeper / ld sp,hl",
-            ),
-            "the stack ran into data",
-        ),
     ];
-    for (game, words) in cases {
-        println!("{game}");
+    cases.par_iter().with_max_len(1).for_each(|(game, words)| {
         let line = format!("faulty.game:{}:", game.lines().count());
-        let folder = Folder::new().with("faulty.game", &game).with("faulty.test", "wait 20");
-        folder.msxc("test").fails(&[words, &line]);
-    }
+        faulty_game(game).msxc("test").fails(&[words, &line]);
+    });
+}
+
+/// Compiled code cannot do this, as its stack has a known bound.
+#[test]
+fn assembly_that_runs_the_stack_into_data_is_named() {
+    let game = "asm fn pusher() {\n.again: push hl\n jr .again\n}\nevery tick { pusher() }";
+    faulty_game(game).msxc("test").fails(&["the stack ran into data", "pusher"]);
+}
+
+#[test]
+fn the_bytes_that_ship_are_checked_too() {
+    let game = "var n: byte = 250\nevery tick { n += 1; port_out(46, n) }";
+    Folder::new()
+        .with("a.game", game)
+        .msxc("run a.game --headless")
+        .fails(&["overflow", "a.game:2:"]);
 }

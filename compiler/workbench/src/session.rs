@@ -95,6 +95,11 @@ impl<'a, C: Console> Session<'a, C> {
         self.screen_is_stale
     }
 
+    /// Whether a game has had a bad index, an overflow or a division by zero.
+    pub fn has_failed_a_check(&self) -> bool {
+        !self.failed_checks.is_empty()
+    }
+
     /// What has gone wrong since the last call; a repeat of the same thing is left out.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         self.take_problems().into_iter().map(|problem| problem.diagnostic).collect()
