@@ -9,6 +9,7 @@ use msxc_ir::Module;
 use msxc_link::{Cartridge, Error, Program, bank_data};
 use msxc_runtime::Signatures;
 use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources, Span};
+use msxc_z80::Signature;
 
 pub use listing::Speed;
 pub use msxc_link::Mapper;
@@ -109,7 +110,9 @@ pub fn translate(
 
 /// The back half: IR, optimised or not, to a cartridge.
 pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Box<Error>> {
-    let signatures = signatures(&module)?;
+    let own = own_routines(&module)?;
+    let mut signatures = runtime_signatures().clone();
+    signatures.extend(own.iter().map(|(each, _)| (each.name.as_str().to_owned(), each.clone())));
     let link = |spare_ram| {
         let Generated { sections, page_runs, debug } =
             msxc_codegen::generate(&module, &signatures, sources, spare_ram);
@@ -133,10 +136,13 @@ pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<
             Err(why) => Err(blame_largest(why, &module, &debug)),
         }
     };
-    let (cartridge, debug) = match link(spare_ram(&module)) {
+    let (cartridge, mut debug) = match link(spare_ram(&module)) {
         Err(why) if why.excess.is_none() => link(0)?,
         outcome => outcome?,
     };
+    debug
+        .functions
+        .extend(own.iter().map(|(each, span)| (each.name.clone(), each.name.to_string(), *span)));
     Ok(Build { cartridge, debug, module })
 }
 
@@ -169,13 +175,13 @@ fn runtime_signatures() -> &'static Signatures {
     &SIGNATURES
 }
 
-/// The runtime's routines and those of the program's own assembly.
-fn signatures(module: &Module) -> Result<Signatures, Diagnostic> {
-    let mut signatures = runtime_signatures().clone();
+/// Those of the program's own assembly, and where each is written.
+fn own_routines(module: &Module) -> Result<Vec<(Signature, Span)>, Diagnostic> {
+    let mut routines = Vec::new();
     for (text, span) in &module.assembly {
         let own = msxc_z80::signatures("asm", text)
             .map_err(|why| Diagnostic::error(*span, why.message))?;
-        signatures.extend(own.into_iter().map(|each| (each.name.as_str().to_owned(), each)));
+        routines.extend(own.into_iter().map(|each| (each, *span)));
     }
-    Ok(signatures)
+    Ok(routines)
 }

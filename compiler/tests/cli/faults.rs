@@ -68,22 +68,18 @@ fn openmsx_reports_the_faults_that_it_knows() {
     }
 }
 
-fn faulty_game(game: &str) -> Folder {
-    Folder::new().with("faulty.game", game).with("faulty.test", "wait 20")
-}
-
-/// In each, the last line is at fault.
+/// In each, the last declaration is at fault.
 #[test]
 fn each_faulty_game_fails_at_its_line() {
     let in_assembly = |code: &str| {
         format!(
-            "asm fn bad() {{\n {}\n ret\n}}\nevery tick {{ bad() }}",
+            "every tick {{ bad() }}\nasm fn bad() {{\n {}\n ret\n}}",
             code.replace(" / ", "\n ")
         )
     };
     let cases = [
         (
-            "var row: byte[4]\nvar n = 0\nevery tick { n += 1; port_out(46, row[n]); row[0] = 1 }"
+            "var row: byte[4]\nvar n = 0\nevery tick { n += 1; port_out(46, byte(row[n])); row[0] = 1 }"
                 .into(),
             "index",
         ),
@@ -98,18 +94,19 @@ fn each_faulty_game_fails_at_its_line() {
         (in_assembly("out (98h),a / out (99h),a / out (99h),a"), "address set too soon"),
         (in_assembly("out (99h),a / ei / halt / out (99h),a"), "an interrupt split"),
         (in_assembly("di / halt"), "halt with interrupts off"),
+(in_assembly(".again: push hl / jr .again"), "the stack ran into data"),
     ];
     cases.par_iter().with_max_len(1).for_each(|(game, words)| {
-        let line = format!("faulty.game:{}:", game.lines().count());
-        faulty_game(game).msxc("test").fails(&[words, &line]);
+        let line = format!(
+            "faulty.game:{}:",
+            game.lines().filter(|line| !line.starts_with([' ', '}'])).count()
+        );
+        Folder::new()
+            .with("faulty.game", game)
+            .with("faulty.test", "wait 20")
+            .msxc("test")
+            .fails(&[words, &line]);
     });
-}
-
-/// Compiled code cannot do this, as its stack has a known bound.
-#[test]
-fn assembly_that_runs_the_stack_into_data_is_named() {
-    let game = "asm fn pusher() {\n.again: push hl\n jr .again\n}\nevery tick { pusher() }";
-    faulty_game(game).msxc("test").fails(&["the stack ran into data", "pusher"]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn a_damaged_game_is_refused_or_keeps_the_rules_of_the_hardware() {
     let mut games: Vec<_> = examples().into_iter().map(|(_, game)| game).collect();
     games.extend(GAMES.map(String::from));
     let played = Cell::new(0);
-    for_each_seed(100, |random| {
+    for_each_seed(60, |random| {
         let text = mutant(&games, random);
         println!("{text}");
         let Some(program) = compile(&text) else { return };

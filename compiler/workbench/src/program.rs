@@ -79,7 +79,12 @@ impl Program {
 
     /// The source that a byte of the ROM was compiled from.
     pub(crate) fn span_at(&self, offset: usize) -> Option<Span> {
-        let start = self.map.section_at(offset as u32)?.offset?;
+        let section = self.map.section_at(offset as u32)?;
+        if !section.is_compiled {
+            // The author's own assembly.
+            return self.debug.functions.iter().find(|it| it.0 == section.name).map(|it| it.2);
+        }
+        let start = section.offset?;
         let end = self.map.notes.partition_point(|(_, at)| at.offset as usize <= offset);
         let earlier = self.map.notes[..end].iter().rev().take_while(|(_, at)| at.offset >= start);
         earlier.into_iter().find_map(|&(note, _)| match self.debug.notes[note as usize] {

@@ -338,6 +338,14 @@ impl Lowering<'_> {
 
     /// Reports an index outside `0..length`: now if it is sure to be, else when it happens.
     pub fn bounded(&mut self, index: Scalar, length: usize, literal: bool) -> Outcome<Scalar> {
+        // A conversion excuses an overflow inside it, but no bad index.
+        let outer = std::mem::take(&mut self.frame_mut().wrapping);
+        let index = self.checked_index(index, length, literal);
+        self.frame_mut().wrapping = outer;
+        index
+    }
+
+    fn checked_index(&mut self, index: Scalar, length: usize, literal: bool) -> Outcome<Scalar> {
         let valid = Range::new(0, length as i64 - 1);
         let index = if index.ty == Ty::Fixed { self.rescaled(index, Ty::Int) } else { index };
         let Some(range) = index.range.meet(valid) else {
