@@ -110,7 +110,7 @@ impl TestFile {
         Ok(Suite { path: self.path.clone(), script, program, inputs })
     }
 
-    /// A game's twin that works out every check, unless that makes it too large.
+    /// A game's twin in which every check can be made, unless that makes it too large.
     pub fn build_checked(&self, options: &Compile) -> Option<Suite> {
         let is_game = Language::of(&self.program.to_string_lossy()) == Some(Language::Game);
         let options = Compile { every_check: true, ..options.clone() };

@@ -13,7 +13,7 @@ mod watch;
 use msxc_emu::Machine;
 use msxc_workbench::Program;
 
-use super::arguments::Run;
+use super::arguments::{Compile, Run};
 use super::capture::Capture;
 use super::load::{self, Loaded};
 use super::terminal::{Outcome, Terminal};
@@ -53,7 +53,12 @@ pub fn run(arguments: &Run, terminal: &Terminal) -> Outcome {
 fn build<'a>(arguments: &'a Run, terminal: &Terminal, watcher: &mut Watcher) -> Outcome<Start<'a>> {
     let mut inputs = Vec::new();
     watcher.add(&arguments.file);
-    let program = load::program(&arguments.file, &arguments.compile, &mut inputs);
+    let mut load = |every_check| {
+        let options = Compile { every_check, ..arguments.compile.clone() };
+        load::program(&arguments.file, &options, &mut inputs)
+    };
+    // The checks may be what makes it too large.
+    let program = load(true).or_else(|_| load(false));
     inputs.iter().for_each(|path| watcher.add(path));
     let program = program?.show_warnings(terminal);
     let machine = program.it.boot(&arguments.machine.config()?)?;
