@@ -75,7 +75,7 @@ pub fn build(
     sources: &Sources,
 ) -> Result<Build, Diagnostic> {
     if options.every_check {
-        checks::keep_operands(&mut module);
+        checks::compute(&mut module);
     }
     loop {
         let mut optimised = module.clone();

@@ -84,7 +84,7 @@ fn each_faulty_game_fails_at_its_line() {
             "index",
         ),
         ("var row: byte[4]\nvar n: byte = 0\nevery tick { n += 1; row[n + 1] = n; port_out(46, row[2]) }".into(), "index"),
-("var n: byte = 3\nevery tick { n *= 3 }".into(), "overflow"),
+("var r: byte[4]\nevery tick { r[port_in(45) & 3] += 100 }".into(), "overflow"),
 ("var n: byte = 250\nevery tick { n += 1; port_out(46, n) }".into(), "overflow"),
         ("after 5 ticks { repeat 9000 { port_out(46, 0) } }".into(), "dropped frame"),
         ("after 5 ticks { loop { port_out(46, 0) } }".into(), "has not ended"),
