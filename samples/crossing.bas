@@ -51,7 +51,7 @@
 1000 ' Tiles and colours. A shape is four tiles: top left, bottom left, top right...
 1010 FOR I=1 TO 9:READ A,C,N:VPOKE 8192+A\8,C
 1020 FOR J=0 TO N*8-1:IF J MOD 16=0 THEN READ A$
-1030 VPOKE A*8+J,VAL("&H"+MID$(A$,J MOD 16*2+1,2)):NEXT J,I
+1030 VPOKE A*8+J,VAL("&H"+MID$(A$,(J MOD 16)*2+1,2)):NEXT J,I
 1040 FOR I=1 TO 2:READ A$:FOR J=0 TO 15:S$=S$+CHR$(VAL("&H"+MID$(A$,J*2+1,2))):NEXT J,I
 1050 SPRITE$(0)=S$
 1060 FOR I=0 TO 63:A=168:VPOKE 6528+I,A:VPOKE 6848+I,A

@@ -7,6 +7,7 @@ mod cartridge;
 #[path = "../cli/examples.rs"]
 mod examples;
 mod games;
+mod listings;
 mod mutate;
 mod play_tests;
 mod roms;
