@@ -88,6 +88,23 @@ fn stroke(action: &Action) -> Option<Stroke<'_>> {
     draws.then_some(Stroke { tool: op, place, ink })
 }
 
+/// What a `DRAW` is given, as its colour commands and all the rest.
+fn figure(action: &Action) -> Option<(Vec<u8>, Vec<Op>)> {
+    let Action::Do(Expr { op: Op::Call("basic_draw", _), args, .. }) = action else { return None };
+    let mut colours = Vec::new();
+    let mut without_colours = |op: &Op| {
+        let Op::Literal(text) = op else { return op.clone() };
+        let (mut rest, mut is_colour) = (Vec::new(), false);
+        for &byte in text {
+            is_colour = byte.eq_ignore_ascii_case(&b'C') || is_colour && byte.is_ascii_digit();
+            if is_colour { &mut colours } else { &mut rest }.push(byte);
+        }
+        Op::Literal(rest)
+    };
+    let shape = args[0].parts().map(|part| without_colours(&part.op)).collect();
+    Some((colours, shape))
+}
+
 /// Whether a loop takes away what it has shown, rather than building up a picture.
 fn animates(graph: &Graph, each: &Loop) -> bool {
     /// Longer loops and subroutines are only looked at this far.
@@ -111,6 +128,10 @@ fn animates(graph: &Graph, each: &Loop) -> bool {
         let is_same_place = a.place.iter().zip(b.place).all(|(a, b)| a.same(b));
         a.tool == b.tool && !a.ink.same(b.ink) && (is_same_place || is_blank(a))
     };
+    let figures: Vec<_> = all().filter_map(figure).take(MOST_STROKES).collect();
+    if figures.iter().any(|a| figures.iter().any(|b| a.1 == b.1 && a.0 != b.0)) {
+        return true;
+    }
     let clears = all().any(|action| action.calls(|routine| routine == "basic_cls"));
     strokes
         .iter()

@@ -36,6 +36,14 @@ pub fn allocate(
     program: &Program,
     shape: Shape,
 ) -> Result<Ram, Diagnostic> {
+    let is_in_page_2 = |address: u16| (START_OF_32_KB..START_OF_16_KB).contains(&address.into());
+    let mut hidden = program.reserved.iter().filter(|(range, _)| is_in_page_2(*range.start()));
+    if let Some((range, span)) = hidden.next().filter(|_| shape.uses_page_2()) {
+        let message =
+            format!("this needs RAM at {:04X}h, where the cartridge's ROM is", range.start());
+        let hint = "a cartridge of over 16 KB leaves RAM only from C000h up";
+        return Err(Diagnostic::error(*span, message).hint(hint));
+    }
     let mut variables = std::mem::take(&mut selection.variables);
     variables.sort_by_cached_key(|part| {
         (Demand::of(&part.section).order(), first_values(&part.section).is_empty())

@@ -34,6 +34,7 @@ struct Finding {
     growths: u32,
     visits: u32,
     position: usize,
+    entrances: u32,
 }
 
 struct Solver<'a> {
@@ -86,6 +87,7 @@ impl<'a> Solver<'a> {
             growths: 0,
             visits: 0,
             position: 0,
+            entrances: 0,
         };
         let mut solver = Self {
             graph,
@@ -102,6 +104,7 @@ impl<'a> Solver<'a> {
             compared_with: Table::filled(Vec::new(), graph.variables.len()),
             data: graph.data.range(),
         };
+        solver.findings[graph.start()].entrances = 1;
         for (position, id) in solver.order.clone().into_iter().enumerate() {
             solver.index(position, id);
         }
@@ -113,7 +116,8 @@ impl<'a> Solver<'a> {
         let finding = &mut self.findings[id];
         (finding.position, finding.action) = (position, node.action.clone());
         finding.taken = vec![false; node.next.len()];
-        if let Action::Gosub { callee, .. } = node.action {
+        self.graph.leads_to(id).for_each(|next| self.findings[next].entrances += 1);
+        if let Some(callee) = node.action.callee() {
             self.callers[callee].push(id);
         }
         if self.graph.fetch_from(id).is_some() {
@@ -134,9 +138,14 @@ impl<'a> Solver<'a> {
     }
 
     fn reach(&mut self, id: NodeId, state: &State) {
-        if absorb(&mut self.findings[id].state, state) {
-            self.pending.insert(self.findings[id].position);
+        let finding = &mut self.findings[id];
+        // Every loop has a node with several ways in, so only those need test for growth.
+        if finding.entrances == 1 {
+            finding.state = Some(state.clone());
+        } else if !absorb(&mut finding.state, state) {
+            return;
         }
+        self.pending.insert(finding.position);
     }
 
     fn revisit(&mut self, nodes: Vec<NodeId>) {

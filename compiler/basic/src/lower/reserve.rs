@@ -14,7 +14,15 @@ const FREE_RAM: Range = Range::whole(0x8000, 0xF37F);
 const LEAST_RUN: usize = 256;
 
 pub fn reserved(graph: &Graph, nodes: &[NodeId]) -> Vec<(RangeInclusive<u16>, Span)> {
+    let uses_memory = |part: &Expr| match part.op {
+        Op::Call(routine, _) => routine.starts_with("usr_"),
+        Op::Load { to_video, .. } => !to_video,
+        _ => matches!(part.op, Op::Peek | Op::Poke),
+    };
     let mut reserved = Vec::new();
+    if !nodes.iter().flat_map(|&id| graph.nodes[id].action.parts()).any(uses_memory) {
+        return reserved;
+    }
     for node in nodes.iter().map(|&id| &graph.nodes[id]) {
         let Action::Do(Expr { op, args, .. }) = &node.action else { continue };
         let Some(start) = args.first().and_then(|address| addresses(graph, address)) else {

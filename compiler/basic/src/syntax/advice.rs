@@ -144,6 +144,7 @@ pub fn about_listing(
     }
     for (source, tokens) in lines.values().zip(lexed) {
         diagnostics.0.extend(foreign_character(source, tokens));
+        diagnostics.0.extend(name_read_as_command(source, tokens));
     }
     clashing_names(lines.values().zip(lexed), diagnostics);
 }
@@ -155,6 +156,26 @@ fn foreign_character(source: &SourceLine, line: &Tokens) -> Option<Diagnostic> {
     let message = format!("the MSX has no character {character:?}");
     let hint = format!("it is read as {}", char::from(source.bytes[at]));
     Some(Diagnostic::warning(source.span(at..at + 1), message).hint(hint))
+}
+
+/// An assignment such as `PLAYER=1` or `REMAIN=3`, which is a valid statement of another kind.
+fn name_read_as_command(source: &SourceLine, line: &Tokens) -> Option<Diagnostic> {
+    use Keyword::{Color, Draw, Locate, Play, Rem, Screen, Width};
+    line.tokens.iter().zip(&line.ranges).enumerate().find_map(|(index, (token, range))| {
+        let Token::Keyword(keyword @ (Color | Draw | Locate | Play | Rem | Screen | Width)) = token
+        else {
+            return None;
+        };
+        let rest = &source.bytes[range.start..];
+        let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let is_set = rest[length..].iter().find(|byte| !b" $%!#".contains(byte)) == Some(&b'=');
+        let leads = matches!(line.tokens[..index].last(), None | Some(Token::Symbol(b':')));
+        (leads && is_set && length > keyword.text().len()).then(|| {
+            let message = format!("BASIC reads this as a {} statement", keyword.text());
+            Diagnostic::warning(source.span(range.start..range.start + length), message)
+                .hint("if it is meant as a variable, choose a name with no keyword in it")
+        })
+    })
 }
 
 fn clashing_names<'a>(

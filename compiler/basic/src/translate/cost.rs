@@ -51,13 +51,15 @@ pub fn next(kind: Kind) -> u32 {
 /// Conversions aside.
 pub fn operator(operator: Operator, kind: Kind, right: &Expr) -> u32 {
     let by_kind = |integer, decimal| if kind == Kind::Integer { integer } else { decimal };
-    let is_literal = matches!(right, Expr::Number(..));
+    // A quotient that comes out exactly takes less time.
+    let is_round =
+        matches!(right, Expr::Number(divisor, _) if divisor.exact_reciprocal().is_some());
     match operator {
         Operator::Add if kind == Kind::Text => 1500,
         Operator::Add => by_kind(460, 1065),
         Operator::Subtract => by_kind(500, 1255),
         Operator::Multiply => by_kind(900, 2600),
-        Operator::Divide if is_literal => 4000,
+        Operator::Divide if is_round => 4000,
         Operator::Divide => 7500,
         Operator::Power if matches!(right, Expr::Number(_, Kind::Single | Kind::Double)) => 210_000,
         Operator::Power => by_kind(1540, 4500),
