@@ -107,10 +107,14 @@ fn figure(action: &Action) -> Option<(Vec<u8>, Vec<Op>)> {
 
 /// Whether a loop takes away what it has shown, rather than building up a picture.
 fn animates(graph: &Graph, each: &Loop) -> bool {
-    /// Longer loops and subroutines are only looked at this far.
+    /// A longer one has left by `GOTO` for the rest of the program.
+    const LONGEST_SUBROUTINE: usize = 200;
+    /// Longer loops are only looked at this far.
     const MOST_STROKES: usize = 40;
     let callees: BTreeSet<_> = actions(graph, each).filter_map(Action::callee).collect();
-    let called = graph.body(callees.into_iter().map(|callee| graph.subroutines[callee].entry));
+    let callees = callees.into_iter().map(|callee| &graph.subroutines[callee]);
+    let bodies = callees.filter(|callee| !callee.serves_traps).map(|callee| graph.body([callee.entry]));
+    let called: Vec<_> = bodies.filter(|body| body.len() <= LONGEST_SUBROUTINE).flatten().collect();
     let all = || each.nodes.iter().chain(&called).map(|&id| &graph.nodes[id].action);
     if all().any(reads_data) {
         return false;
