@@ -113,7 +113,8 @@ fn animates(graph: &Graph, each: &Loop) -> bool {
     const MOST_STROKES: usize = 40;
     let callees: BTreeSet<_> = actions(graph, each).filter_map(Action::callee).collect();
     let callees = callees.into_iter().map(|callee| &graph.subroutines[callee]);
-    let bodies = callees.filter(|callee| !callee.serves_traps).map(|callee| graph.body([callee.entry]));
+    let bodies =
+        callees.filter(|callee| !callee.serves_traps).map(|callee| graph.body([callee.entry]));
     let called: Vec<_> = bodies.filter(|body| body.len() <= LONGEST_SUBROUTINE).flatten().collect();
     let all = || each.nodes.iter().chain(&called).map(|&id| &graph.nodes[id].action);
     if all().any(reads_data) {

@@ -62,6 +62,43 @@ fn bload_of_a_missing_or_foreign_file_is_refused() {
     assert!(refusal(&[("MAP.BIN", b"plain text")]).contains("not written by BSAVE"));
 }
 
+#[test]
+fn what_a_cartridge_cannot_do_is_refused_by_name() {
+    for (listing, name) in [
+        ("10 SCREEN 5", "SCREEN 5"),
+        ("10 SAVE \"A\"", "SAVE"),
+        ("10 CALL MUSIC", "CALL MUSIC"),
+        ("10 IF PEEK(45) THEN COLOR=(1,2,3,4)", "COLOR="),
+    ] {
+        let refusal = compile(listing.as_bytes(), &[], &at_full_speed()).err().unwrap();
+        assert!(refusal.contains(&format!("Error: {name} is not supported")), "{refusal}");
+    }
+}
+
+#[test]
+fn the_classic_traps_are_explained() {
+    let strict = Options { deny_warnings: true, ..at_full_speed() };
+    for (listing, explanation) in [
+        ("10 SCORE=1", "the keyword OR inside SCORE"),
+        ("10 PLAYER=1", "reads this as a PLAY statement"),
+        ("10 REMAIN=1", "reads this as a REM statement"),
+        ("10 ALIEN=1:ALTITUDE=2", "ALTITUDE and ALIEN are the same name"),
+        ("10 GOTO 15", "there is no line 15"),
+        ("10 END\n20 SAVE \"A\"", "the program never gets here"),
+    ] {
+        assert!(compile(listing.as_bytes(), &[], &at_full_speed()).is_ok(), "{listing}");
+        let refusal = compile(listing.as_bytes(), &[], &strict).err().unwrap();
+        assert!(refusal.contains(explanation), "{refusal}");
+    }
+}
+
+#[test]
+fn a_poke_into_the_rom_is_refused() {
+    let listing = format!("{}999 POKE &H9000,1", long_listing().0.replace(":END", ""));
+    let refusal = compile(listing.as_bytes(), &[], &at_full_speed()).err().unwrap();
+    assert!(refusal.contains("needs RAM at 9000h"), "{refusal}");
+}
+
 const DELAY: &str = "10 OUT 47,1:FOR T=1 TO 1000:NEXT:OUT 47,0\n";
 
 #[test]

@@ -55,7 +55,7 @@ pub fn listing(seed: u64, handlers: bool) -> String {
         g.line("ON ERROR GOTO 9000".into());
     }
     // The interpreter cannot SWAP with a variable that was never set.
-    g.line("C=0:V=0:W=0:B$=\"\":FOR I=0 TO 15:VPOKE 9000+I,I:NEXT".into());
+    g.line("V=0:C=0:W=0:B$=\"\":FOR I=0 TO 15:VPOKE 9000+I,I:NEXT".into());
     g.block(10);
     g.line(format!("PRINT {};{}", TAME.join(";"), WILD.join(";")));
     g.line("PRINT A$;\"/\";B$;\"/\";C$;\"/\";S$(0);S$(1);S$(2);S$(3);ER".into());
@@ -69,6 +69,13 @@ pub fn listing(seed: u64, handlers: bool) -> String {
     g.lines.push("8000 DATA 3,-7,2.5,200,0,40000".into());
     g.lines.push("9000 ER=(ER*3+ERR+ERL) MOD 999:RESUME NEXT\n".into());
     g.lines.join("\n")
+}
+
+/// Statements that take the address of each variable and array, and of the program's counters.
+pub fn addresses_taken() -> String {
+    let others = ["I0", "J0", "I0%", "J0%", "P(0)", "Q%(0,0)", "Z(0)"];
+    let all = TAME.iter().chain(WILD).chain(&others);
+    all.map(|name| format!("AD=VARPTR({name})")).collect::<Vec<_>>().join(":")
 }
 
 impl Generator {
@@ -256,6 +263,8 @@ const TEST_FORMS: &[&str] = &[
     "{WILD}{relation}{edge}",
     "{TAME}{relation}{byte}",
     "RND(1)<.5",
+    "ABS({tame}-{tame})<{byte}",
+    "ABS({WILD}-{tame})>{digit}",
 ];
 
 const STATEMENTS: &[&str] = &[
@@ -283,5 +292,9 @@ const STATEMENTS: &[&str] = &[
     "SWAP Z({index}),W",
     "C$=LEFT$(C$,9)+\"ab\":MID$(C$,2)={text}",
     "RESTORE:READ C,B,V",
+    "P({index})=P({index})+{digit}",
+    "Z({index})=Z({index})*{digit}+{counter}",
+    "U=INT(U/{digit})*{tame}",
+    "VPOKE 12000+B*32+A,{byte}:E%=VPEEK(12000+(B+1)*32+A-32)",
     "VPOKE 9000+({index}),{tame} AND 255:E%=VPEEK(9000+({index}))",
 ];

@@ -11,7 +11,7 @@ use msxc_ir::{Id, Module, Routine, Storage};
 use msxc_source::{Diagnostics, Sources};
 
 use crate::at_full_speed;
-use crate::generator::listing;
+use crate::generator::{addresses_taken, listing};
 use crate::player::Player;
 use crate::rig::{Rig, Setup};
 
@@ -104,6 +104,18 @@ fn z80_code_agrees_with_the_ir_interpreter() {
         let listing = listing(seed, false);
         let module = translate(&listing);
         assert_eq!(interpreted(&module), emulated(module), "seed {seed}\n{listing}");
+    }
+}
+
+/// Inference learns nothing about a variable whose address is taken, and nothing guesses at it.
+#[test]
+fn inference_changes_no_result() {
+    for seed in seeds().map(|seed| seed << 32) {
+        let listing = listing(seed, true);
+        let blind = listing.replacen(":C=0:", &format!(":{}:C=0:", addresses_taken()), 1);
+        assert_ne!(blind, listing);
+        let [plain, blind] = [&listing, &blind].map(|text| emulated(translate(text)));
+        assert_eq!(plain, blind, "seed {seed}\n{listing}");
     }
 }
 

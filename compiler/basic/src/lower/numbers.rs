@@ -135,6 +135,15 @@ impl Lowerer<'_> {
                 let cell = self.cell(expr);
                 return self.load_number(cell);
             }
+            // The last round of inference has narrowed the place, but not yet this use of it.
+            (Op::Variable(_) | Op::Element(_), _) => {
+                let is_signed = matches!(
+                    self.home(expr).map(|home| home.form),
+                    Some(Form::Integer { signed: true, .. })
+                );
+                let range = if is_signed { Range::INTEGER } else { Range::UNSIGNED };
+                return self.number(&Expr { range, ..expr.clone() });
+            }
             (Op::Add, _) => return self.arithmetic(expr, "number_add", "integer_add"),
             (Op::Subtract, _) => {
                 return self.arithmetic(expr, "number_subtract", "integer_subtract");
