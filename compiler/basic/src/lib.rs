@@ -53,11 +53,7 @@ pub fn compile(
     let speed = listing.speed.or(asked).unwrap_or(Speed::Interpreter);
 
     let steps = Steps::of(&lines, speed != Speed::Max);
-    let too_many_types = |step| {
-        let message = "DEFINT and its kin can combine in too many ways here";
-        Diagnostic::error(steps.all[step].span, message).hint("put them at the program's start")
-    };
-    let flow = Flow::explore(&steps).map_err(|at| diagnostics.push(too_many_types(at))).ok()?;
+    let flow = Flow::explore(&steps).map_err(|why| diagnostics.push(why)).ok()?;
     let mut graph = translate::translate(&flow, Data::of(&lines), listing.files, diagnostics);
     infer::round(&mut graph);
     infer::round(&mut graph);

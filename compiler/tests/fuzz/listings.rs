@@ -68,3 +68,26 @@ fn a_damaged_tokenised_file_builds_or_is_refused() {
         builds(&file, Speed::Max);
     });
 }
+
+#[test]
+fn a_listing_past_a_limit_is_refused() {
+    let lines = |count, line: fn(u32) -> String| (1..=count).map(line).collect::<String>();
+    for (listing, refusal) in [
+        (" ".repeat(2 << 20), "bytes a listing may have"),
+        (format!("1 {}", "END:".repeat(20_001)), "up to 20000 statements"),
+        (format!("1 A={}1", "(".repeat(50_000)), "over 320 words"),
+        (lines(1100, |n| format!("{n} GOSUB {}\n", n + 1)), "up to 1000 subroutines"),
+        (
+            lines(9, |n| format!("{n} IF A THEN DEFINT {}\n", char::from(65 + n as u8))),
+            "over 32 ways",
+        ),
+    ] {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let (bytes, files) = (listing.as_bytes(), &BTreeMap::new());
+        let input = Input { name: "a.bas", language: Language::Basic, bytes, files };
+        assert!(
+            msxc::translate(&input, &Options::default(), &mut sources, &mut diagnostics).is_none()
+        );
+        assert!(diagnostics.0.iter().any(|each| each.message.contains(refusal)), "{refusal}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use msxc_ir::{Id, Table};
+use msxc_source::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::frames::{Frame, only};
@@ -15,6 +16,10 @@ use crate::syntax::keyword::Keyword as K;
 const DEFAULT_TYPES: Types = [Kind::Double; 26];
 /// Real programs have two or three.
 const MOST_TYPE_TABLES: usize = 32;
+const MOST_STATEMENTS: usize = 20_000;
+const MOST_SUBROUTINES: usize = 1000;
+/// Counted in visits to a site, and loops that may be open there. Real programs need under 1%.
+const MOST_WORK: usize = 20_000_000;
 
 fn absorb(set: &mut FixedBitSet, more: &FixedBitSet) -> bool {
     let grows = !more.is_subset(set);
@@ -61,8 +66,14 @@ fn traps_meant(trap: Trap, index: Option<&Expr>) -> u32 {
 }
 
 impl<'a> Flow<'a> {
-    /// Fails at the step where default types change in too many ways.
-    pub fn explore(steps: &'a Steps<'a>) -> Result<Self, StepId> {
+    pub fn explore(steps: &'a Steps<'a>) -> Result<Self, Diagnostic> {
+        if let Some(step) =
+            steps.all.values().filter(|step| step.statement().is_some()).nth(MOST_STATEMENTS)
+        {
+            let message = format!("a listing may have up to {MOST_STATEMENTS} statements");
+            return Err(Diagnostic::error(step.span, message));
+        }
+        let mut work = 0;
         let mut flow = Self {
             steps,
             sites: Table::default(),
@@ -79,9 +90,8 @@ impl<'a> Flow<'a> {
         while !flow.pending.is_empty() {
             while let Some(site) = flow.pending.pop() {
                 flow.visit(site);
-                if flow.types.len() > MOST_TYPE_TABLES {
-                    return Err(flow.sites[site].step);
-                }
+                work += 1 + flow.loops_at(site).count_ones(..);
+                flow.check_limits(site, work)?;
             }
             // A loop's stack or a subroutine's exits have grown, which concerns other sites.
             if std::mem::take(&mut flow.changed) {
@@ -90,6 +100,25 @@ impl<'a> Flow<'a> {
         }
         flow.stack_ambiguous_loops();
         Ok(flow)
+    }
+
+    fn check_limits(&self, site: SiteId, work: usize) -> Result<(), Diagnostic> {
+        let (message, hint) = if self.types.len() > MOST_TYPE_TABLES {
+            (
+                format!("DEFINT and its kin combine in over {MOST_TYPE_TABLES} ways"),
+                "put them at the program's start",
+            )
+        } else if self.subroutines.len() > MOST_SUBROUTINES + 1 {
+            (
+                format!("a listing may have up to {MOST_SUBROUTINES} subroutines"),
+                "join some of them",
+            )
+        } else if work > MOST_WORK {
+            ("the loops here are too tangled to follow".into(), "leave fewer FOR loops by a jump")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(self.steps.all[self.sites[site].step].span, message).hint(hint))
     }
 
     fn stack_ambiguous_loops(&mut self) {

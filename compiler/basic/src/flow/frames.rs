@@ -77,10 +77,19 @@ impl Frames {
     /// What comes to lie beneath a loop as it starts. A `FOR` that is run again first drops its
     /// earlier loop and all above it, which leaves what lay beneath it before.
     pub(super) fn beneath_new(&self, innermost: &FixedBitSet, new: FrameId) -> FixedBitSet {
-        let is_new = |frame: &Frame| std::ptr::eq(frame, &self.0[new]);
-        let can_lack_it =
-            |&top: &usize| self.descend(&only(top), is_new).contains(&FrameId::BOTTOM);
-        innermost.ones().filter(can_lack_it).collect()
+        let mut others = self.active(innermost);
+        others.retain(|&id| id != new);
+        others.sort();
+        // The loops that can be running without the new one beneath them.
+        let (mut free, mut count) = (only(FrameId::BOTTOM.index()), 0);
+        while std::mem::replace(&mut count, others.len()) != others.len() {
+            others.retain(|&id| {
+                let is_free = !self.0[id].beneath.is_disjoint(&free);
+                free.extend(is_free.then_some(id.index()));
+                !is_free
+            });
+        }
+        innermost.intersection(&free).collect()
     }
 
     pub(super) fn stack(&mut self, ambiguous: &FixedBitSet) {
