@@ -3,6 +3,10 @@
 pub use msxc_ir::frequency::Frequencies;
 use msxc_ir::{Callee, FunctionId, Module, Op, Table};
 
+/// Only so many instructions, the busiest, count as running more often than `LUKEWARM`.
+const MOST_FAST_INSTRUCTIONS: usize = 1500;
+const LUKEWARM: f32 = 2.0;
+
 /// The frequencies of a program's blocks from the highest down, each with how many instructions
 /// come before the block.
 pub struct Ranking(Vec<(f32, usize)>);
@@ -22,6 +26,10 @@ impl Ranking {
         Self(ranked)
     }
 
+    pub fn instructions(&self) -> usize {
+        self.0.last().map_or(0, |&(_, before)| before)
+    }
+
     /// That of the busiest block beyond so many instructions; 0 if there is none.
     pub fn frequency_at(&self, instructions: usize) -> f32 {
         let beyond = self.0.partition_point(|&(_, before)| before < instructions);
@@ -31,6 +39,16 @@ impl Ranking {
 
 /// Functions that `callees_first` leaves out get empty tables.
 pub fn estimate(module: &Module, callees_first: &[FunctionId]) -> Table<FunctionId, Frequencies> {
+    let mut all = through_calls(module, callees_first);
+    // However busy all of a long program is, most of it must be small for it to fit.
+    let excess = Ranking::of(module, &all).frequency_at(MOST_FAST_INSTRUCTIONS) / LUKEWARM;
+    if excess > 1.0 {
+        all.values_mut().flat_map(|own| own.blocks.values_mut()).for_each(|often| *often /= excess);
+    }
+    all
+}
+
+fn through_calls(module: &Module, callees_first: &[FunctionId]) -> Table<FunctionId, Frequencies> {
     let mut all = Table::filled(Frequencies::default(), module.functions.len());
     let mut calls: Table<FunctionId, f32> =
         module.functions.values().map(|function| f32::from(function.exported)).collect();

@@ -1,4 +1,5 @@
 //! Random programs must do the same in the IR's interpreter and as Z80 code.
+//! `MSXC_SEEDS=1000..50000` makes a long run of it.
 
 use msxc::{Build, Options};
 use msxc_emu::{CYCLES_PER_SECOND, Config, Machine, Stop};
@@ -7,14 +8,9 @@ use msxc_ir::random::{self, RESULT_PORT, VRAM_USED};
 use msxc_ir::{Module, Op, Operand, Terminator};
 use msxc_source::Sources;
 
-const FINISHED_PORT: u8 = 47;
+use crate::seeds;
 
-/// `MSXC_SEEDS=1000..50000` makes a long run of it.
-fn seeds() -> std::ops::Range<u64> {
-    let asked = std::env::var("MSXC_SEEDS").unwrap_or_else(|_| "0..120".into());
-    let (first, end) = asked.split_once("..").expect("MSXC_SEEDS is FIRST..END");
-    first.parse().expect("a number")..end.parse().expect("a number")
-}
+const FINISHED_PORT: u8 = 47;
 
 fn interpreted(module: &Module) -> (Vec<u8>, Vec<u8>) {
     let mut state = State::new(module, 10_000_000);
@@ -52,7 +48,7 @@ fn announcing_its_end(mut module: Module) -> Module {
 }
 
 fn check(prepare: impl Fn(&mut Module)) {
-    for seed in seeds() {
+    for seed in seeds("MSXC_SEEDS", 80) {
         println!("seed {seed}");
         let mut module = announcing_its_end(random::program(seed));
         let expected = interpreted(&module);

@@ -44,30 +44,32 @@ struct Effort {
     trial_width: usize,
 }
 
-/// Each with how many of the program's instructions, the busiest first, get at least that much.
-const EFFORTS: [(usize, Effort); 3] = [
-    (200, Effort { width: 10, breadth: 3, trial_steps: 900, trial_width: 4 }),
-    (900, Effort { width: 4, breadth: 2, trial_steps: 150, trial_width: 2 }),
-    (usize::MAX, Effort { width: 2, breadth: 2, trial_steps: 0, trial_width: 1 }),
-];
-const COLD_EFFORT: Effort = Effort { width: 3, breadth: 2, trial_steps: 40, trial_width: 2 };
+const GREATEST_EFFORT: Effort = Effort { width: 10, breadth: 3, trial_steps: 900, trial_width: 4 };
+const GREAT_EFFORT: Effort = Effort { width: 6, breadth: 3, trial_steps: 400, trial_width: 2 };
+const FAIR_EFFORT: Effort = Effort { width: 3, breadth: 2, trial_steps: 80, trial_width: 2 };
+const LEAST_EFFORT: Effort = Effort { width: 2, breadth: 2, trial_steps: 0, trial_width: 1 };
 
-/// Code that runs this much less often than the busiest does not get the greatest effort.
+/// A program of up to this many instructions compiles quickly whatever the effort.
+const SHORT_PROGRAM: usize = 500;
+/// How many of the program's instructions, the busiest first, get its best effort, and a fair one.
+const RATIONS: [usize; 2] = [160, 400];
+/// Code that runs this much less often than the busiest does not get the best effort.
 const NEGLIGIBLE: f32 = 0.01;
 
-/// The least frequency that earns each of the efforts.
-pub struct Rationing([f32; EFFORTS.len()]);
+/// Efforts, each with the frequency above which code earns it.
+pub struct Rationing([(f32, Effort); 2]);
 
 impl Rationing {
     pub fn of(ranking: &Ranking) -> Self {
-        let mut least = EFFORTS.map(|(instructions, _)| ranking.frequency_at(instructions));
-        least[0] = least[0].max(ranking.frequency_at(0) * NEGLIGIBLE);
-        Self(least)
+        let best =
+            if ranking.instructions() <= SHORT_PROGRAM { GREATEST_EFFORT } else { GREAT_EFFORT };
+        let [busiest, busy] = RATIONS.map(|instructions| ranking.frequency_at(instructions));
+        Self([(busiest.max(ranking.frequency_at(0) * NEGLIGIBLE), best), (busy, FAIR_EFFORT)])
     }
 
     fn effort(&self, frequency: f32) -> Effort {
-        let earned = EFFORTS.iter().zip(self.0).find(|&(_, least)| frequency > least);
-        earned.filter(|_| is_hot(frequency)).map_or(COLD_EFFORT, |(&(_, effort), _)| effort)
+        let earned = self.0.iter().find(|&&(least, _)| frequency > least && is_hot(frequency));
+        earned.map_or(LEAST_EFFORT, |&(_, effort)| effort)
     }
 }
 
@@ -111,7 +113,7 @@ pub fn search(
         predecessors: graph.predecessors(),
         rank: Table::filled(0, count),
         outlook: Outlook::new(graph.cells()),
-        effort: COLD_EFFORT,
+        effort: LEAST_EFFORT,
         detours: FxHashMap::default(),
         entries: Table::filled(None, count),
         exits: Table::filled(None, count),

@@ -1,6 +1,7 @@
 //! A function's loops, with estimates of how large its parts are and how often they run.
 
 use msxc_ir::flow::{Flow, LoopId, Loops};
+use msxc_ir::frequency::Frequencies;
 use msxc_ir::{Binary, Block, BlockId, Function, Op, Table, Terminator, Unary, Video};
 
 /// A program above this size is near the end of a plain cartridge, and is hardly let grow.
@@ -30,6 +31,18 @@ impl Shape {
     /// Whether `block` runs on every turn of the loop that goes round again.
     pub fn runs_every_turn(&self, id: LoopId, block: BlockId) -> bool {
         self.loops.loops[id].latches.iter().all(|&latch| self.flow.dominates(block, latch))
+    }
+
+    /// How many calls and block transfers a turn of the loop is likely to make.
+    pub fn calls_within(&self, function: &Function, frequencies: &Frequencies, id: LoopId) -> f32 {
+        let (found, often) = (&self.loops.loops[id], &frequencies.blocks);
+        let calls = |&block: &BlockId| {
+            let ops = function.blocks[block].instructions.iter().map(|instruction| &instruction.op);
+            ops.filter(|op| matches!(op, Op::Call(..) | Op::Fill { .. } | Op::Copy { .. })).count()
+                as f32
+                * often[block]
+        };
+        found.blocks.iter().map(calls).sum::<f32>() / often[found.header]
     }
 
     /// The size of those of `blocks` that are not cold.

@@ -1,6 +1,6 @@
 //! Moves what is the same on every turn out of a loop.
 
-use msxc_ir::Binary::{Add, Subtract};
+use msxc_ir::Binary::{Add, Divide, DivideSigned, Multiply, Remainder, RemainderSigned, Subtract};
 use msxc_ir::flow::LoopId;
 use msxc_ir::frequency::Frequencies;
 use msxc_ir::{Binary, BlockId, Function, Instruction, Module, Op, Operand, Place, Table, Value};
@@ -47,6 +47,10 @@ pub fn run(module: &mut Module) {
     });
 }
 
+fn is_slow(op: &Op) -> bool {
+    matches!(op, Op::Binary(Multiply | Divide | DivideSigned | Remainder | RemainderSigned, ..))
+}
+
 impl Hoister<'_> {
     fn is_fixed(&self, id: LoopId, operand: Operand) -> bool {
         operand.as_value().is_none_or(|value| !self.shape.loops.contains(id, self.homes[value]))
@@ -61,6 +65,8 @@ impl Hoister<'_> {
             }
             self.effects.include(&mut access, &instruction.op);
         }
+        // What is kept through a call has to be saved and fetched.
+        let calls = shape.calls_within(function, &self.frequencies, id) >= FEWEST_RUNS;
         let leaves = |&&block: &&BlockId| {
             function.blocks[block].terminator.successors().any(|to| !shape.loops.contains(id, to))
         };
@@ -88,11 +94,13 @@ impl Hoister<'_> {
                     Op::Compare(_) => false,
                     ref op => op.is_arithmetic(),
                 };
-                if is_fixed && may_move {
+                if is_fixed && may_move && (!calls || is_slow(&instruction.op)) {
                     self.homes[instruction.results[0]] = before;
                     hoisted.push(instruction);
                 } else {
-                    hoisted.extend(self.regroup(function, id, &mut instruction));
+                    hoisted.extend(
+                        (!calls).then(|| self.regroup(function, id, &mut instruction)).flatten(),
+                    );
                     function.blocks[block].instructions.push(instruction);
                 }
             }

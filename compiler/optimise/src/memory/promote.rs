@@ -20,7 +20,7 @@ const LARGEST_REGION: usize = 500;
 /// The same, for a global that has to be loaded before the region or stored after it.
 const LARGEST_SHARED_REGION: usize = 160;
 
-/// A global that a turn uses less often than this is not worth a register.
+/// A global that a turn uses less often than this, and twice for each call, stays in memory.
 const FEWEST_USES: f32 = 0.7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -155,6 +155,7 @@ impl Planner<'_> {
         exits.dedup();
         let hidden = |(block, op)| Some((self.frequency(block), self.effects.hidden(op)?));
         let calls: Vec<_> = self.ops(&found.blocks).filter_map(hidden).collect();
+        let calls_a_turn = self.shape.calls_within(self.function, &self.frequencies, id);
         for (global, usage) in self.usage(&found.blocks) {
             let touching = || calls.iter().filter(|(_, access)| access.touches(global));
             let reloads: f32 = touching()
@@ -172,7 +173,8 @@ impl Planner<'_> {
             } else if is_local {
                 Stores::Delayed
             } else if size > LARGEST_SHARED_REGION
-                || usage.loads + usage.stores < FEWEST_USES * self.frequency(found.header)
+                || usage.loads + usage.stores
+                    < (FEWEST_USES + 2.0 * calls_a_turn) * self.frequency(found.header)
                 || touching().count() > 4
             {
                 continue;

@@ -95,6 +95,16 @@ impl Simplifier<'_> {
                 let both = Operand::constant(ty, i32::from(first.as_constant()?) + number);
                 Some(self.binary(Subtract, both, y))
             }
+            // Under a mask of low bits, adding the mask is subtracting 1.
+            (And, Op::Binary(Add, y, added))
+                if added.as_constant() == Some(bits)
+                    && bits & bits.wrapping_add(1) == 0
+                    && bits > 3
+                    && self.uses.is_single(x) =>
+            {
+                let less = self.binary_with(Add, y, -1);
+                Some(self.binary_with(And, less, number))
+            }
             (Xor, Op::Compare(condition)) if bits == 1 => {
                 Some(self.emit(Op::Compare(!condition), ty))
             }
