@@ -36,5 +36,6 @@ pub fn translate(
     let name = |head: msxc_source::Span| sources[head.file].text[head.range()].to_owned();
     module.notes.regions =
         program.regions.iter().map(|&(head, whole)| (name(head), whole)).collect();
+    module.notes.summary.extend(program.title.map(|title| format!("Title: {title}")));
     Some(module)
 }

@@ -57,9 +57,7 @@ impl<'a> Lowering<'a> {
                 if actor.range.high >= self.pool_size(kind)? as i64 {
                     self.facts.raise(("spare slot", kind));
                 }
-                if !in_library {
-                    self.facts.raise(("named by the game", id));
-                }
+
                 self.variable(id, Some(actor)).map(Some)
             }
             Some(Entity::Region(numbers, home)) => {

@@ -108,7 +108,11 @@ impl<'a> Lowering<'a> {
                 "pass some in an array",
             ));
         };
-        let name = format!("asm_{}", id.0);
+        let name = format!(
+            "asm_{}_{}",
+            function.name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"),
+            id.0
+        );
         self.memo(Key::of(("assembly", id)), &function.name, |this| {
             let promises = [("in", inputs), ("out", outputs)]
                 .into_iter()

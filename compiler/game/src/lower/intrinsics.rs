@@ -110,6 +110,13 @@ impl Lowering<'_> {
                 None => return Err(self.mismatch("an actor", actor)),
             },
             ("rules", [owner, events @ ..]) => self.rules_of(owner.kind(), events)?,
+            ("tiles", [Value::List(each)]) => {
+                let mut all = Vec::new();
+                for what in each.iter().filter(|what| **what != Value::Nothing) {
+                    all.extend(self.tiles(what)?.into_iter().map(|tile| tile as u8));
+                }
+                Value::Tiles(all.into())
+            }
             ("turns", []) => self.turns()?,
             ("scenes", []) => self.scenes(),
             ("first_scene", [map]) => self.first_scene(*map != Value::Nothing),

@@ -7,9 +7,6 @@ use super::memory::Store;
 use super::value::{Scalar, Ty, Value};
 use crate::program::KindId;
 
-/// The library's names that a test may use even if the game does not.
-const ALWAYS_WATCHED: [&str; 8] = ["x", "y", "vx", "vy", "alive", "state", "look", "scene"];
-
 impl Lowering<'_> {
     pub fn write_notes(&mut self) {
         let program = self.program;
@@ -35,8 +32,7 @@ impl Lowering<'_> {
                 let field = &program.variables[id];
                 let name = field.ast.name.text.as_str();
                 let is_shown = !field.home.library
-                    || ALWAYS_WATCHED.contains(&name)
-                    || self.facts.has(("named by the game", id));
+                    || program.library_fields.get(name).is_some_and(|shared| shared.public);
                 if is_shown
                     && let Ok(value) = self.variable(id, Some(Scalar::constant(Ty::Actor(kind), 0)))
                 {

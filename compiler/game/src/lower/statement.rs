@@ -227,7 +227,9 @@ impl<'a> Lowering<'a> {
                 None => self.scalar(place.clone())?,
             };
             let change = self.scalar(value)?;
-            if let Some(slot) = slot.as_ref().filter(|_| matches!(operator, Arithmetic::Add | Arithmetic::Subtract)) {
+            if let Some(slot) =
+                slot.as_ref().filter(|_| matches!(operator, Arithmetic::Add | Arithmetic::Subtract))
+            {
                 self.keep_fraction(slot, change)?;
             }
             value = self.operate(operator, old, change, goal)?.into();
@@ -252,11 +254,18 @@ impl<'a> Lowering<'a> {
     fn keep_fraction(&mut self, slot: &Slot, change: Scalar) -> Outcome<()> {
         let hint = match slot.declared {
             _ if change.ty != Ty::Fixed => return Ok(()),
-            Declared::Position => "an actor moves by fractions of a pixel through its speed: `vx = 0.5`",
-            Declared::Exactly(Ty::Int | Ty::Word | Ty::Long, _) => "give it the type `fixed`, or none",
+            Declared::Position => {
+                "an actor moves by fractions of a pixel through its speed: `vx = 0.5`"
+            }
+            Declared::Exactly(Ty::Int | Ty::Word | Ty::Long, _) => {
+                "give it the type `fixed`, or none"
+            }
             _ => return Ok(()),
         };
-        Err(self.fail(format!("`{}` holds whole numbers, so the fraction would be lost", slot.name), hint))
+        Err(self.fail(
+            format!("`{}` holds whole numbers, so the fraction would be lost", slot.name),
+            hint,
+        ))
     }
 
     fn assignable(&mut self, target: &'a Expr) -> Outcome<Value> {

@@ -287,7 +287,7 @@ impl Lowering<'_> {
             .ok_or_else(|| self.fail("this colour must be a constant", hint))
     }
 
-    fn tiles(&mut self, what: &Value) -> Outcome<Vec<usize>> {
+    pub fn tiles(&mut self, what: &Value) -> Outcome<Vec<usize>> {
         match what {
             Value::Tiles(tiles) => Ok(tiles.iter().map(|&tile| tile.into()).collect()),
             _ => Ok(numbers(self.art(what, &[Family::Tile], "a tile or a tag")?.1).collect()),
