@@ -328,10 +328,15 @@ routine basic_point in(hl, de) out(hl) clobbers(af, bc, de)
         ld hl,-1
         ret
 
-; Sets zf if POINT(hl,de) is the colour in both nibbles of c. Most cells do not have that colour at
-; all, and take 170 cycles.
-routine point_is in(hl, de, c) out(zf) clobbers(af)
-        hooks point_is
+; Sets zf if POINT(hl,de) is the colour in both nibbles of c.
+routine point_is in(hl, de, c) out(zf) clobbers(af, h)
+        ld a,h
+        or d
+        ret nz
+        ld h,c
+; The same for POINT(l,e) and h. Most cells do not have the colour at all, and take 160 cycles.
+entry pixel_is in(l, e, h) out(zf) clobbers(af)
+        hooks pixel_is
         ld a,l
         xor e
         and 0F8h
@@ -346,27 +351,29 @@ routine point_is in(hl, de, c) out(zf) clobbers(af)
         or colour_table
         ei
         out (vdp_control),a
-        ld a,h
-        or d
-        ret nz
-        ld a,e
+        cp colour_table + 24
+        jr nc,pixel_has
+        nop
         in a,(vdp_data)
-        xor c
+        xor h
         cp 10h
-        jr c,point_has
+        jr c,pixel_has
         and 0Fh
         ret nz
-entry point_has in(hl, de, c) out(zf) clobbers(af)
-        push hl
+entry pixel_has in(l, e, h) out(zf) clobbers(af)
         push de
         push bc
+        push hl
+        ld h,0
+        ld d,h
         call basic_point
-        pop bc
-        ld a,c
-        and 0Fh
-        cp l
-        pop de
+        ld c,l
         pop hl
+        ld a,h
+        and 0Fh
+        cp c
+        pop bc
+        pop de
         ret
 
 ; The pixels of cell hl that have the colour in both nibbles of c. 150 cycles, or 250 if it has any.

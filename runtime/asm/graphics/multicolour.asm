@@ -65,10 +65,10 @@ hook cells_fill when basic_screen_3
         rrca
         jp c,multicolour_fill
 
-hook point_is when basic_screen_3
+hook pixel_is when basic_screen_3
         ld a,(screen_mode)
         cp 3
-        jp z,point_has
+        jp z,pixel_has
 
 hook basic_point when basic_screen_3
         ld a,(screen_mode)

@@ -24,12 +24,29 @@ routine unsigned_text in(hl) out(hl, b) clobbers(af, c, de) novideo
         ld a,h
         or a
         jr nz,.word
+        ld a,l
+        cp 10
+        jr c,.single
         push de
         jr .hundreds
-.word:  ld e,low (integer_characters+1)
+.single:
+        ld hl,integer_characters+6
+        ld (hl),' '
+        dec l
+        add a,'0'
+        ld (hl),a
+        ld b,1
+        ret
+.word:  dec e
+        push de
+        cp high 10000
+        jr c,.thousands
+        pop de
+        dec e
         push de
         ld bc,-10000
         call .digit
+.thousands:
         ld bc,-1000
         call .digit
 .hundreds:

@@ -305,7 +305,7 @@ routine string_store in(hl, de) clobbers(af, bc, de, hl) novideo
 ; the block, which is quicker than copying even with the collecting that follows.
 routine string_adopt in(hl, de) clobbers(af, bc, de, hl) novideo
         ld a,(hl)
-        cp 48
+        cp 32
         jp c,string_store
         push de
         ld bc,3

@@ -9,6 +9,9 @@ use crate::fault::Fault;
 use crate::range::Range;
 use crate::runtime::Gives;
 
+/// Up to this divisor, a remainder is found sooner by folding a word into a byte.
+const LARGEST_FOLDED: u16 = 30;
+
 impl Lowerer<'_> {
     /// The low bits of an expression that is modular.
     pub(super) fn integer(&mut self, expr: &Expr, wanted: Type) -> Operand {
@@ -129,6 +132,15 @@ impl Lowerer<'_> {
         let ty = if signed { Type::Word } else { both.ty() };
         let (dividend, divisor) = (self.integer(a, ty), self.integer(b, ty));
         self.check_divisor(b, divisor);
+        if let Some(divisor @ ..=LARGEST_FOLDED) = divisor.as_constant()
+            && expr.op == Op::Remainder
+            && !signed
+            && ty == Type::Word
+            && divisor.count_ones() > 1
+        {
+            let byte = self.folded(dividend, a.range.high as i32, divisor.into());
+            return self.code.binary_with(Binary::Remainder, byte, divisor.into());
+        }
         let operator = match (expr.op == Op::Quotient, signed) {
             (true, false) => Binary::Divide,
             (true, true) => Binary::DivideSigned,
@@ -137,6 +149,21 @@ impl Lowerer<'_> {
         };
         let result = self.code.binary(operator, dividend, divisor);
         self.code.convert(result, wanted, signed)
+    }
+
+    /// A byte with the same remainder as a word of at most `most`: each 256 counts as what it leaves.
+    fn folded(&mut self, mut word: Operand, mut most: i32, divisor: i32) -> Operand {
+        let weight = 256 % divisor;
+        while most > 255 {
+            let [low, high] = [Unary::Low, Unary::High].map(|half| self.code.unary(half, word));
+            let ty = if most / 256 * weight > 255 { Type::Word } else { Type::Byte };
+            let high = self.code.convert(high, ty, false);
+            let worth = self.code.binary_with(Binary::Multiply, high, weight);
+            let [worth, low] = [worth, low].map(|part| self.code.convert(part, Type::Word, false));
+            word = self.code.binary(Binary::Add, worth, low);
+            most = (most / 256 * weight + most % 256).max((most / 256 - 1) * weight + 255);
+        }
+        self.code.unary(Unary::Low, word)
     }
 
     pub(super) fn check_divisor(&mut self, divisor: &Expr, value: Operand) {

@@ -5,6 +5,7 @@ use msxc_ir::{Binary, Operand, Place, Type};
 use super::Lowerer;
 use super::places::Cell;
 use crate::expr::{Expr, Op};
+use crate::range::Range;
 use crate::runtime::Gives;
 
 impl Lowerer<'_> {
@@ -79,6 +80,10 @@ impl Lowerer<'_> {
                 let code = self.integer(code, Type::Byte);
                 self.fail(code);
                 return Vec::new();
+            }
+            ("point_is", [x, y, colour]) if x.range.join(y.range).within(Range::BYTE) => {
+                let bytes = [x, y, colour].map(|each| self.integer(each, Type::Byte));
+                return self.run("pixel_is", &bytes);
             }
             ("number_atn_ratio", [a, b]) => arguments.extend(self.operands(&a.args[0], &b.args[0])),
             (_, all) => all.iter().for_each(|each| self.pass(routine, each, &mut arguments)),
