@@ -188,7 +188,9 @@ impl Expr {
 
     /// Whether the two are written alike, whatever is known about their values.
     pub fn same(&self, other: &Self) -> bool {
-        self.parts().map(|part| &part.op).eq(other.parts().map(|part| &part.op))
+        let is_written = |op: &&Op| !matches!(op, Op::Guess(_));
+        let [a, b] = [self, other].map(|each| each.parts().map(|part| &part.op).filter(is_written));
+        a.eq(b)
     }
 
     /// Whether this operation alone changes something.

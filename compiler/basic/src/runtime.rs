@@ -92,6 +92,7 @@ pub fn only_reads(routine: &str) -> bool {
         "string_value",
         "string_find",
         "number_atn_ratio",
+        "string_byte",
         "point_is",
     ];
     READERS.contains(&routine)

@@ -155,6 +155,67 @@ routine string_asc in(hl) out(a) clobbers(f, hl) novideo
         ld a,(hl)
         ret
 
+; The code of character a of the string hl, or -1 if it is shorter.
+routine string_byte in(hl, a) out(hl) clobbers(af) novideo
+        sub 1
+        jp c,illegal_function_call
+        cp (hl)
+        jr nc,.none
+        inc hl
+        add a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        jr nc,.found
+        inc h
+.found: ld l,(hl)
+        ld h,0
+        ret
+.none:  ld hl,-1
+        ret
+
+; Adds the string hl to the end of the variable de. A new block gets room for more.
+routine string_append in(hl, de) clobbers(af, bc, de, hl) novideo
+        ld a,(de)
+        add a,(hl)
+        jp c,string_concat.too_long
+        push af
+        push hl
+        push de
+        ld c,a
+        ex de,hl
+        call string_bytes
+        ld a,h
+        cp high heap_start
+        jr c,.grow
+        dec hl
+        ld a,(hl)
+        cp c
+        jr nc,.roomy
+.grow:  ld a,c
+        add a,16
+        jr nc,.sized
+        ld a,255
+.sized: pop hl
+        push hl
+        ld d,h
+        ld e,l
+        call string_store_roomy
+.roomy: pop hl
+        push hl
+        call string_bytes
+        ld e,a
+        ld d,0
+        add hl,de
+        ex de,hl
+        pop hl
+        ex (sp),hl
+        call string_write
+        pop hl
+        pop af
+        ld (hl),a
+        ret
+
 ; VAL.
 routine string_value in(hl) out(hl) novideo
         call string_bytes

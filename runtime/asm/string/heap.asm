@@ -317,9 +317,11 @@ routine string_adopt in(hl, de) clobbers(af, bc, de, hl) novideo
 
 ; Gives the variable de a new block that holds the string hl, which may be the variable itself.
 routine string_store_new
+        ld a,(hl)
+; The same with a capacity of a.
+string_store_roomy:
         push de
         push hl
-        ld a,(hl)
         call heap_claim
         ld hl,(string_top)
         ld (string_kept),hl

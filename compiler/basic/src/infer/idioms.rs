@@ -24,25 +24,22 @@ pub fn rewritten(expr: &Expr) -> Option<Expr> {
             Some(expr.op.clone().of([Expr { range, ..whole }]))
         }
         (Op::Subtract, [a, b]) if !expr.is_sum_of_words() => Some(a.clone().plus(-b.constant()?)),
-        (Op::Divide, [a, b]) if !a.range.whole => {
+        // A variable may well hold a small integer, which dividing keeps small if it can.
+        (Op::Divide, [a, b])
+            if !a.range.whole && !matches!(a.op, Op::Variable(_) | Op::Element(_)) =>
+        {
             Some(Op::Multiply.of([a.clone(), b.constant()?.exact_reciprocal()?.into()]))
         }
         (Op::Power, [a, b]) if b.range.constant() == Some(2) && b.is_harmless() => {
             a.variable().map(|_| Op::Multiply.of([a.clone(), a.clone()]))
         }
         (&Op::Compare(relation), [a, b]) if relation.less == relation.greater => {
-            let is_colour = b.range.within(Range::whole(0, 15));
-            let [x, y] = &a.args[..] else { return None };
-            let both_nibbles =
-                Expr { range: Range::BYTE, ..Op::Multiply.of([b.clone(), 17.into()]) };
-            let test = call(
-                "point_is",
-                Gives::Integer(Range::whole(0, 1)),
-                [x.clone(), y.clone(), both_nibbles],
-            );
-            let test = Expr { range: Range::whole(0, 1), ..test };
-            (is_colour && matches!(a.op, Op::Call("basic_point", _)))
-                .then(|| test.is(relation.negated(), 0))
+            colour_test(relation, a, b).or_else(|| {
+                let operands = divisibility(a, b)
+                    .filter(|both| both.iter().all(|each| each.range.is_integer()))?;
+                let range = operands[0].range.remainder(operands[1].range);
+                Some(with_range(Op::Remainder.of(operands.map(Expr::clone)), range).is(relation, 0))
+            })
         }
         (&Op::CompareText(relation), [a, b]) => compare_text(relation, a, b),
         (Op::Length, [text]) => Some((literal(text)?.len() as i32).into()),
@@ -111,13 +108,52 @@ fn literal(expr: &Expr) -> Option<&[u8]> {
     }
 }
 
-fn byte(op: Op, arguments: impl Into<Vec<Expr>>) -> Expr {
-    Expr { args: arguments.into(), range: Range::BYTE, ..op.of([]) }
+fn with_range(expr: Expr, range: Range) -> Expr {
+    Expr { range, ..expr }
+}
+
+fn integer_call<const N: usize>(routine: &'static str, range: Range, arguments: [Expr; N]) -> Expr {
+    with_range(call(routine, Gives::Integer(range), arguments), range)
+}
+
+/// `POINT(X,Y)=C`, which seldom needs to look at the pixel itself.
+fn colour_test(relation: Relation, point: &Expr, colour: &Expr) -> Option<Expr> {
+    let (Op::Call("basic_point", _), [x, y]) = (&point.op, &point.args[..]) else { return None };
+    let both_nibbles = with_range(Op::Multiply.of([colour.clone(), 17.into()]), Range::BYTE);
+    let test = integer_call("point_is", Range::whole(0, 1), [x.clone(), y.clone(), both_nibbles]);
+    colour.range.within(Range::whole(0, 15)).then(|| test.is(relation.negated(), 0))
+}
+
+/// `A` and `B` as the left side has them, if the two sides are `A/B` and its whole part.
+pub fn divisibility<'a>(left: &'a Expr, right: &'a Expr) -> Option<[&'a Expr; 2]> {
+    let operands = |side: &'a Expr| {
+        let ratio = if matches!(side.op, Op::Floor | Op::Fix) { &side.args[0] } else { side };
+        let divides = matches!(ratio.op, Op::Divide | Op::Quotient | Op::FloorQuotient);
+        divides.then(|| [&ratio.args[0], &ratio.args[1]])
+    };
+    let ([a, b], [c, d]) = (operands(left)?, operands(right)?);
+    let one_is_exact = (left.op == Op::Divide) != (right.op == Op::Divide);
+    (one_is_exact && a.same(c) && b.same(d) && left.is_repeatable()).then_some([a, b])
+}
+
+/// The code of the first character of a `MID$`, or -1, and the length that it asks for.
+fn first_code(text: &Expr) -> Option<(Expr, i16)> {
+    let (Op::Call("string_mid", _), [whole, start, length]) = (&text.op, &text.args[..]) else {
+        return None;
+    };
+    let code = integer_call("string_byte", Range::whole(-1, 255), [whole.clone(), start.clone()]);
+    Some((code, length.constant()?.as_i16().filter(|&length| length > 0)?))
 }
 
 fn compare_text(relation: Relation, a: &Expr, b: &Expr) -> Option<Expr> {
-    literal(b).filter(|text| text.is_empty())?;
-    Some(byte(Op::Length, [a.clone()]).is(relation, 0))
+    match literal(b)? {
+        [] => Some(with_range(Op::Length.of([a.clone()]), Range::BYTE).is(relation, 0)),
+        &[wanted] => {
+            let (code, _) = first_code(a).filter(|&(_, length)| length == 1)?;
+            Some(code.is(relation, i32::from(wanted)))
+        }
+        _ => None,
+    }
 }
 
 fn folded_text(routine: &str, arguments: &[Expr]) -> Option<Expr> {
@@ -150,6 +186,7 @@ fn better_call(routine: &str, gives: Gives, arguments: &[Expr]) -> Option<Expr> 
         ("print_string", Some((Op::Call("string_chr", _), [code]))) => {
             call("print_char", gives, [code.clone()])
         }
+        ("string_asc", _) => first_code(inner?)?.0.below(256),
         ("basic_screen", _) => {
             let modes = ["basic_screen_0", "basic_screen_1", "basic_screen_2", "basic_screen_3"];
             call(modes.get(usize::try_from(first.constant()?.as_i16()?).ok()?)?, gives, [])

@@ -7,6 +7,8 @@ mod simplify;
 mod solve;
 mod state;
 
+pub use idioms::divisibility;
+
 use crate::graph::Graph;
 
 /// Each round starts from the bounds and the simpler program that the last one left.

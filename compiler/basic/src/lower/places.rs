@@ -136,7 +136,7 @@ impl Lowerer<'_> {
                 let to = self.place_in(cell, 0);
                 self.code.store(to, value);
             }
-            Form::Text => self.assign_text(cell, value),
+            Form::Text => self.assign_text(target, cell, value),
             Form::Number(_) if value.range.is_integer() && !cell.home.pinned => {
                 let value = self.integer(value, Type::Word);
                 let to = self.small_place(cell);

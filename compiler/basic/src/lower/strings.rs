@@ -53,15 +53,23 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn assign_text(&mut self, target: Cell, value: &Expr) {
-        let from = self.descriptor(value);
-        let to = self.address_in(target, 0);
+    pub(super) fn assign_text(&mut self, target: &Expr, cell: Cell, value: &Expr) {
+        let (routine, source) = match (&value.op, &value.args[..]) {
+            (Op::Call("string_concat", _), [old, more])
+                if old.args[0].same(target) && target.is_repeatable() =>
+            {
+                ("string_append", &more.args[0])
+            }
+            (Op::Call("string_concat" | "string_repeat", _), _) => ("string_adopt", value),
+            _ => ("string_store", value),
+        };
+        let from = self.descriptor(source);
         if !matches!(value.op, Op::Literal(_)) {
             self.begin_strings();
             self.note_line();
         }
-        let has_block = matches!(value.op, Op::Call("string_concat" | "string_repeat", _));
-        self.run(if has_block { "string_adopt" } else { "string_store" }, &[from, to]);
+        let to = self.address_in(cell, 0);
+        self.run(routine, &[from, to]);
     }
 
     pub(super) fn call(&mut self, routine: &'static str, expr: &Expr) -> Vec<Operand> {

@@ -5,6 +5,7 @@ use msxc_ir::Table;
 use super::{coordinates, guess};
 use crate::expr::{ArrayId, Expr, Op, VariableId};
 use crate::graph::{Action, Graph, NodeId, Variable};
+use crate::infer::divisibility;
 use crate::range::Range;
 use crate::syntax::ast::Kind;
 
@@ -149,6 +150,19 @@ impl Likely {
                         coordinates::guess_pixel(unchecked(coordinate), Range::BYTE);
                     }
                     self.rewrite(coordinate, true);
+                }
+            }
+            // What is tested for divisibility is whole, whatever else it may be divided by.
+            Op::Compare(_) if divisibility(&expr.args[0], &expr.args[1]).is_some() => {
+                for side in &mut expr.args {
+                    let ratio = if matches!(side.op, Op::Floor | Op::Fix) {
+                        &mut side.args[0]
+                    } else {
+                        side
+                    };
+                    for operand in ratio.args.iter_mut().filter(|each| !each.range.is_integer()) {
+                        *operand = guess(operand.clone(), Range::INTEGER);
+                    }
                 }
             }
             Op::AddressOf => {}
