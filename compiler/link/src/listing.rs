@@ -19,7 +19,7 @@ impl Display for Listing<'_> {
             return self.bank(f, 0..budget.rom_size);
         };
         let last = self.0.banks() - 1;
-        writeln!(f, "; Made by msxc, for the {mapper} mapper. To assemble it, run")?;
+        writeln!(f, "; Made by msxc. Its mapper is {mapper}. To assemble it, run")?;
         writeln!(f, ";   pasmo --equ BANK=N --bin game.asm N.bin")?;
         writeln!(f, "; for each N from 0 to {last}, and join the files in that order.")?;
         for (number, offsets) in shape.banks(budget.rom_size).enumerate() {
