@@ -1,70 +1,82 @@
-//! Prints the benchmark's cycles and sizes beside the peers'. `--record` writes them to the table.
-#![allow(clippy::disallowed_methods, reason = "the table is a file")]
+//! Prints the benchmark's cycles and sizes beside the peers'. `--record` also writes them to
+//! `figures.tsv` and to the manual.
+#![expect(clippy::disallowed_methods, reason = "the table and the manual are files")]
 
+mod compile;
 mod measure;
 
 use std::collections::BTreeMap;
-use std::process::ExitCode;
+use std::error::Error;
+use std::fmt::Write;
 
 use measure::{Figures, Row};
+use rayon::prelude::*;
+
+/// The manual has the report between two of these.
+const MARK: &str = "<!-- figures -->\n";
 
 fn group(row: &Row, peer: usize) -> &'static str {
     match (row.program.ends_with(".bas"), row.kind.as_str(), peer) {
-        (true, _, 0) => "listings against the best BASIC compiler",
-        (true, ..) => "listings against SDCC",
-        (false, "frames", _) => "game frames against SDCC",
-        (false, ..) => "game kernels against SDCC",
+        (true, _, 0) => "Listings, against BASIC compilers",
+        (true, ..) => "Listings, against native compilers",
+        (false, "frames", _) => "Game frames, against native compilers",
+        (false, ..) => "Game kernels, against native compilers",
     }
 }
 
-fn record(measured: &BTreeMap<String, Figures>) -> std::io::Result<()> {
-    let path = measure::folder().join("figures.tsv");
-    let updated = |line: &str| {
-        let fields: Vec<_> = line.split('\t').collect();
-        match measured.get(fields[0]) {
-            Some(Figures { cycles, bytes }) => {
-                format!("{}\t{cycles}\t{bytes}\n", fields[..5].join("\t"))
-            }
-            None => format!("{line}\n"),
-        }
-    };
-    std::fs::write(&path, std::fs::read_to_string(&path)?.lines().map(updated).collect::<String>())
-}
-
-fn main() -> std::io::Result<ExitCode> {
-    let mut measured = BTreeMap::new();
+fn report(rows: &[Row]) -> String {
     let mut ratios: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
-    let rows = measure::rows();
-    println!(
-        "{:22}{:>10}{:>10}{:>7}{:>9}{:>9}",
-        "program", "cycles", "recorded", "bytes", "x BASIC", "x SDCC"
-    );
-    for row in &rows {
-        let Ok(figures) =
-            row.measure().inspect_err(|why| println!("{:22}failed: {why}", row.program))
-        else {
-            continue;
-        };
-        print!(
-            "{:22}{:10}{:10}{:7}",
-            row.program, figures.cycles, row.recorded.cycles, figures.bytes
-        );
-        for (peer, cycles) in row.peers.iter().enumerate() {
-            let ratio = cycles.map(|cycles| cycles as f64 / figures.cycles as f64);
-            print!("{:>9}", ratio.map_or("-".into(), |ratio| format!("{ratio:.2}")));
+    let mut text =
+        "| Program | Bytes | Cycles | x BASIC compilers | x native compilers |\n".to_owned();
+    text += "|---|--:|--:|--:|--:|\n";
+    for row in rows {
+        let Figures { cycles, bytes } = row.recorded;
+        let timed = if cycles > 0 { cycles.to_string() } else { String::new() };
+        _ = write!(text, "| {:22} | {bytes:5} | {timed:>8} |", row.program);
+        for (peer, theirs) in row.peers.iter().enumerate() {
+            let ratio = theirs.map(|theirs| theirs as f64 / cycles as f64);
+            _ = write!(
+                text,
+                " {:>5} |",
+                ratio.map(|ratio| format!("{ratio:.2}")).unwrap_or_default()
+            );
             ratio
                 .into_iter()
                 .for_each(|ratio| ratios.entry(group(row, peer)).or_default().push(ratio));
         }
-        println!();
-        measured.insert(row.program.clone(), figures);
+        text += "\n";
     }
+    text += "\n| Geometric mean | |\n|---|--:|\n";
     for (group, ratios) in ratios {
         let mean = ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64;
-        println!("{group}: {:.2}x, the geometric mean of {}", mean.exp(), ratios.len());
+        _ = writeln!(text, "| {group:38} | {:.2} |", mean.exp());
     }
+    text
+}
+
+fn record(rows: &[Row]) -> Result<(), Box<dyn Error>> {
+    let path = measure::folder().join("figures.tsv");
+    let old = std::fs::read_to_string(&path)?;
+    let mut lines: Vec<_> = old.lines().map(String::from).collect();
+    for (line, Row { recorded: Figures { cycles, bytes }, .. }) in lines[1..].iter_mut().zip(rows) {
+        let given = line.rsplitn(3, '\t').last().unwrap_or_default();
+        *line = format!("{given}\t{cycles}\t{bytes}");
+    }
+    std::fs::write(&path, lines.join("\n") + "\n")?;
+    let path = measure::folder().join("../../docs/performance.md");
+    let old = std::fs::read_to_string(&path)?;
+    let [before, _, after] = old.split(MARK).collect::<Vec<_>>()[..] else {
+        return Err("the manual has no place for the figures".into());
+    };
+    Ok(std::fs::write(&path, [before, &report(rows), after].join(MARK))?)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut rows = measure::rows();
+    rows.par_iter_mut().try_for_each(|row| row.measure().map(|figures| row.recorded = figures))?;
+    print!("{}", report(&rows));
     if std::env::args().any(|argument| argument == "--record") {
-        record(&measured)?;
+        record(&rows)?;
     }
-    Ok(if measured.len() == rows.len() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(())
 }

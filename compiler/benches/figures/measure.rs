@@ -3,12 +3,12 @@
 //! A program writes 1 and then 0 to port 47 around its work, then a checksum to port 46.
 #![allow(clippy::disallowed_methods, reason = "the programs and their figures are files")]
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use msxc::{Input, Language, Options, Speed};
+use msxc::{Options, Speed};
 use msxc_emu::{CYCLES_PER_SECOND, Config, Machine, Stop};
-use msxc_source::{Diagnostics, Sources, render};
+
+use crate::compile::compile_file;
 
 const CLOCK_PORT: u8 = 47;
 const CHECKSUM_PORT: u8 = 46;
@@ -53,13 +53,12 @@ pub fn rows() -> Vec<Row> {
 
 impl Row {
     pub fn measure(&self) -> Result<Figures, String> {
-        let bytes = std::fs::read(folder().join(&self.program)).map_err(|why| why.to_string())?;
-        let language = Language::of(&self.program).ok_or("it is not a source")?;
-        let input = Input { name: &self.program, language, bytes: &bytes, files: &BTreeMap::new() };
+        self.figures().map_err(|why| format!("{}: {why}", self.program))
+    }
+
+    fn figures(&self) -> Result<Figures, String> {
         let options = Options { speed: Some(Speed::Max), ..Options::default() };
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let build = msxc::compile(&input, &options, &mut sources, &mut diagnostics);
-        let cartridge = build.ok_or_else(|| render(&diagnostics.0, &sources, false))?.cartridge;
+        let cartridge = compile_file(&folder().join(&self.program), &options)?;
         let cycles = if self.kind == "size" { 0 } else { self.time(&cartridge.rom)? };
         Ok(Figures { cycles, bytes: cartridge.budget.rom_used })
     }

@@ -3,38 +3,23 @@
 
 use std::path::Path;
 
-use msxc::{Input, Language, Mapper, Options};
+use msxc::{Language, Mapper, Options};
 use msxc_link::Cartridge;
-use msxc_source::{Diagnostics, Files, Sources, render};
 use walkdir::WalkDir;
 
+use crate::compile::compile_file;
 use crate::pasmo::reassemble;
-
-struct Beside<'a>(&'a Path);
-
-impl Files for Beside<'_> {
-    fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
-        std::fs::read(self.0.with_file_name(path))
-    }
-
-    fn neighbours(&self) -> Vec<String> {
-        Vec::new()
-    }
-}
 
 /// Nothing if the file is not a program.
 fn build(path: &Path, mapper: Option<Mapper>) -> Option<Cartridge> {
-    let name = path.file_name()?.to_str()?;
-    let (language, bytes) = (Language::of(name)?, std::fs::read(path).expect("it can be read"));
-    let mut lines = bytes.split(|&byte| byte == b'\n');
-    if language == Language::Game && !lines.any(|line| line.starts_with(b"game ")) {
-        return None;
-    }
-    let input = Input { name, language, bytes: &bytes, files: &Beside(path) };
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let language = Language::of(path.to_str()?)?;
+    let text = std::fs::read(path).expect("it can be read");
+    let has_start = text
+        .split(|&byte| byte == b'\n')
+        .any(|line| line.starts_with(b"game ") || line.starts_with(b"scene start"));
     let options = Options { mapper, ..Options::default() };
-    let build = msxc::compile(&input, &options, &mut sources, &mut diagnostics);
-    Some(build.unwrap_or_else(|| panic!("{}", render(&diagnostics.0, &sources, false))).cartridge)
+    (language == Language::Basic || has_start)
+        .then(|| compile_file(path, &options).unwrap_or_else(|why| panic!("{why}")))
 }
 
 #[test]

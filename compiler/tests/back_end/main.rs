@@ -1,6 +1,8 @@
 //! The optimiser, the code generator and the linker together, on whole programs.
 
 mod assembly;
+#[path = "../../benches/figures/compile.rs"]
+mod compile;
 mod games;
 #[path = "../../../runtime/tests/core/pasmo.rs"]
 mod pasmo;
