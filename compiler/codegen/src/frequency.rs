@@ -1,7 +1,7 @@
 //! How often each block of the whole program is expected to run.
 
 pub use msxc_ir::frequency::Frequencies;
-use msxc_ir::{Callee, FunctionId, Module, Op, Table};
+use msxc_ir::{Callee, FunctionId, Mark, Module, Op, Table};
 
 /// Only so many instructions, the busiest, count as running more often than `LUKEWARM`.
 const MOST_FAST_INSTRUCTIONS: usize = 1500;
@@ -48,13 +48,22 @@ pub fn estimate(module: &Module, callees_first: &[FunctionId]) -> Table<Function
     all
 }
 
+fn may_wait(op: &Op, waits: &Table<FunctionId, bool>) -> bool {
+    matches!(*op, Op::Call(Callee::Function(callee), _) if waits[callee])
+        || *op == Op::Mark(Mark::TickEnd)
+}
+
 fn through_calls(module: &Module, callees_first: &[FunctionId]) -> Table<FunctionId, Frequencies> {
     let mut all = Table::filled(Frequencies::default(), module.functions.len());
     let mut calls: Table<FunctionId, f32> =
         module.functions.values().map(|function| f32::from(function.exported)).collect();
+    let mut waits = Table::<FunctionId, bool>::filled(false, module.functions.len());
+    for &id in callees_first {
+        waits[id] = module.functions[id].instructions().any(|it| may_wait(&it.op, &waits));
+    }
     for &id in callees_first.iter().rev() {
         let function = &module.functions[id];
-        all[id] = Frequencies::of(function, calls[id]);
+        all[id] = Frequencies::with_frames(function, calls[id], |op| may_wait(op, &waits));
         for (block, &frequency) in function.blocks.values().zip(all[id].blocks.values()) {
             for instruction in &block.instructions {
                 if let Op::Call(Callee::Function(callee), _) = instruction.op {

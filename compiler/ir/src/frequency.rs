@@ -9,6 +9,8 @@ const EQUAL_ODDS: f32 = 0.4;
 const OVERFLOW_ODDS: f32 = 0.02;
 const FEWEST_TURNS: f32 = 6.0;
 const MOST_TURNS: f32 = 64.0;
+/// What runs only once a frame matters less than its size.
+const MOST_FRAMES: f32 = 16.0;
 const MOST_COUNTED_TURNS: f32 = 256.0;
 /// Keeps deep nests of loops within what costs can tell apart.
 const CEILING: f32 = 1e9;
@@ -23,6 +25,11 @@ pub struct Frequencies {
 
 impl Frequencies {
     pub fn of(function: &Function, calls: f32) -> Self {
+        Self::with_frames(function, calls, |_| false)
+    }
+
+    /// `waits` tells which operations wait for the next frame.
+    pub fn with_frames(function: &Function, calls: f32, waits: impl Fn(&Op) -> bool) -> Self {
         let flow = Flow::of(function);
         let loops = Loops::of(&flow);
         let doomed = doomed_blocks(function, &flow);
@@ -32,7 +39,12 @@ impl Frequencies {
         let mut turns = Table::<BlockId, f32>::filled(1.0, function.blocks.len());
         for each in loops.loops.values() {
             let returning = found.spread(function, &flow, &each.blocks, &turns, 1.0);
-            let most = function.blocks[each.header].turns.map_or(MOST_TURNS, |_| CEILING);
+            let mut ops = each.blocks.iter().flat_map(|&id| &function.blocks[id].instructions);
+            let most = match function.blocks[each.header].turns {
+                Some(_) => CEILING,
+                None if ops.any(|instruction| waits(&instruction.op)) => MOST_FRAMES,
+                None => MOST_TURNS,
+            };
             turns[each.header] = 1.0 / (1.0 - returning).max(1.0 / most);
         }
         // A loop with many exits still loops. Its exits are not scaled, so as to conserve the flow.

@@ -52,7 +52,23 @@ routine divide_16_8 in(hl, c) out(hl, a) clobbers(f) pure
         ld h,l
         ld l,0
         jp .short
-.long:  xor a
+.long:  rrca
+        rrca
+        rrca
+        and 1Fh
+        cp c
+        jr nc,.longest
+        ; The high byte of the quotient is under 8.
+        ld a,h
+        ld h,l
+        ld l,0
+.take:  sub c
+        inc l
+        cp c
+        jr nc,.take
+        jp .short
+.longest:
+        xor a
         ; Eight bits of the dividend cannot overflow a.
     rept 8
         add hl,hl
