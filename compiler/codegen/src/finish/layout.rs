@@ -34,6 +34,11 @@ pub fn order(blocks: &Blocks) -> Vec<NodeId> {
             (far_end[first], far_end[last]) = (last, first);
         }
     }
-    let firsts = reached.into_iter().filter(|&id| !is_followed[id]);
-    firsts.flat_map(|first| std::iter::successors(Some(first), |&id| next[id])).collect()
+    let chain = |first: NodeId| std::iter::successors(Some(first), |&id| next[id]);
+    let mut rank = Table::<NodeId, usize>::filled(0, blocks.len());
+    reached.iter().enumerate().for_each(|(at, &id)| rank[id] = at);
+    // A side path then comes soon after the chain that it leaves, within reach of a short jump.
+    reached.retain(|&id| !is_followed[id]);
+    reached.sort_by_cached_key(|&first| chain(first).map(|id| rank[id]).min());
+    reached.into_iter().flat_map(chain).collect()
 }

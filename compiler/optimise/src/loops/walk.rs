@@ -66,7 +66,7 @@ impl Ending {
         let every_turn: Vec<_> =
             study.found.blocks.iter().copied().filter(|&id| study.runs_once(id)).collect();
         let size = |blocks: &[BlockId]| study.shape.warm_size(study.function, blocks);
-        let is_tiny = size(&every_turn) <= TINY_LOOP && size(&study.found.blocks) <= 2 * TINY_LOOP;
+        let is_tiny = size(&every_turn) <= TINY_LOOP && size(&study.found.blocks) <= 3 * TINY_LOOP;
         match step.as_number() {
             _ if count.most_turns <= 256 && has_room && (is_tiny || limit.as_value().is_some()) => {
                 Self::CountDown(count.clone())
