@@ -85,7 +85,7 @@ pub struct Block {
     pub terminator_span: Span,
     /// Seldom entered. What only cold blocks lead to is compiled for size and kept out of the way.
     pub cold: bool,
-    /// If it heads a loop, how many turns that is expected to make.
+    /// If it heads a loop, how many turns the optimiser expects that to make.
     pub turns: Option<u16>,
 }
 

@@ -5,6 +5,7 @@ use msxc_ir::{Function, Global, GlobalId, Op, Operand, Place, Table, Terminator,
 
 use super::counting::Count;
 use super::evolution::{Evolution, Study};
+use super::groups::LONGEST_PAGED_ARRAY;
 use super::induction::{Site, Survey};
 use crate::analysis::linear::Linear;
 use crate::edit::{Writer, append};
@@ -14,8 +15,6 @@ const FEWEST_TURNS: i64 = 8;
 /// VRAM is moved by way of RAM, of which this much may be taken: a screen of tiles.
 const LARGEST_BUFFER: i64 = 768;
 const BUFFER: &str = "vram_in_transit";
-/// The code generator keeps the halves of up to this many words apart, which a transfer would stop.
-const LONGEST_SPLIT_ARRAY: u32 = 256;
 
 /// A run of elements or of VRAM, from where the loop's first turn finds it.
 #[derive(Clone)]
@@ -57,7 +56,7 @@ impl Plan {
         let count = survey.count.clone().filter(|_| study.found.blocks.len() == 1)?;
         let element = |place: Place| {
             let global = &globals[place.global()?];
-            let is_split = global.element == Type::Word && global.length <= LONGEST_SPLIT_ARRAY;
+            let is_split = global.element == Type::Word && global.length <= LONGEST_PAGED_ARRAY;
             Run::of(
                 place.global(),
                 study.of_element(place).filter(|_| !global.volatile && !is_split)?,

@@ -3,6 +3,7 @@
 mod blocks;
 mod counting;
 mod evolution;
+mod groups;
 pub mod hoist;
 pub mod induction;
 pub mod rotate;
