@@ -136,9 +136,16 @@ pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<
             Err(why) => Err(blame_largest(why, &module, &debug)),
         }
     };
-    let (cartridge, mut debug) = match link(spare_ram(&module)) {
-        Err(why) if why.excess.is_none() => link(0)?,
-        outcome => outcome?,
+    let mut spare = spare_ram(&module);
+    let (cartridge, mut debug) = loop {
+        let outcome = link(spare);
+        let lacks_ram = outcome
+            .as_ref()
+            .map_or_else(|why| why.excess.is_none(), |(built, _)| built.budget.needs_32_kb());
+        if !lacks_ram || spare == 0 {
+            break outcome?;
+        }
+        spare = if spare > LEAST_SPARE_RAM { spare / 2 } else { 0 };
     };
     debug
         .functions
@@ -160,6 +167,9 @@ fn blame_largest(mut why: Box<Error>, module: &Module, debug: &DebugInfo) -> Box
     }
     why
 }
+
+/// With less than this, aligning arrays is not worth another try.
+const LEAST_SPARE_RAM: u32 = 2048;
 
 /// How much RAM may go on aligning arrays. A heap, whose needs are unknown, comes first.
 fn spare_ram(module: &Module) -> u32 {

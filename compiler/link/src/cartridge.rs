@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use msxc_z80::{Error, Kind, Line, Section, Symbol, Symbols};
 
-use crate::ram::{RAM_END, Ram, START_OF_16_KB};
+use crate::Mapper;
+use crate::ram::{Ram, START_OF_16_KB};
 use crate::select::Part;
-use crate::shape::{HANDLE_UNIT, LARGEST_ROM, Shape};
-use crate::{Mapper, listing};
+use crate::shape::{HANDLE_UNIT, LARGEST_ROM, RAM_END, Shape};
 
 /// What an erased flash chip holds.
 pub const PADDING: u8 = 0xFF;
@@ -129,11 +129,6 @@ impl Cartridge {
     pub fn banks(&self) -> usize {
         self.shape.banks(self.budget.rom_size).count()
     }
-
-    /// Assembly that `pasmo --bin` turns into the same ROM; a MegaROM's, bank by bank.
-    pub fn assembly(&self) -> String {
-        listing::Listing(self).to_string()
-    }
 }
 
 impl SourceMap {
@@ -169,6 +164,12 @@ impl SourceMap {
 }
 
 /// Two lines, for a build's summary.
+impl Budget {
+    pub fn needs_32_kb(&self) -> bool {
+        self.ram_size > RAM_END - START_OF_16_KB
+    }
+}
+
 impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { rom_used, rom_size, variables, stack, heap, ram_size, .. } = *self;
@@ -178,7 +179,7 @@ impl fmt::Display for Budget {
         if heap > 0 {
             write!(f, ", and a heap of {heap}")?;
         }
-        if ram_size > RAM_END - START_OF_16_KB {
+        if self.needs_32_kb() {
             write!(f, "; needs an MSX with 32 KB")?;
         }
         Ok(())

@@ -9,7 +9,14 @@ use msxc_z80::{BinaryOp, Expr, Line, Section, Symbol};
 use crate::Cartridge;
 use crate::cartridge::PADDING;
 
-pub struct Listing<'a>(pub &'a Cartridge);
+struct Listing<'a>(&'a Cartridge);
+
+impl Cartridge {
+    /// Assembly that `pasmo --bin` turns into the same ROM; a MegaROM's, bank by bank.
+    pub fn assembly(&self) -> String {
+        Listing(self).to_string()
+    }
+}
 
 impl Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter) -> Result {

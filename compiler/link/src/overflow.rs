@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use msxc_source::{Diagnostic, Span};
 
-use crate::ram::RAM_END;
 use crate::select::Part;
-use crate::shape::{LARGEST_ROM, Shape};
+use crate::shape::{LARGEST_ROM, RAM_END, Shape};
 use crate::{Error, Mapper};
 
 const MOST_NAMED: usize = 6;

@@ -7,12 +7,10 @@ use msxc_z80::{Expr, Instruction, Kind, Line, Plain, Reg16, Section, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::select::{Part, Selection};
-use crate::shape::{FAR_READ, FAR_SEEK, Shape};
+use crate::shape::{FAR_READ, FAR_SEEK, RAM_END, Shape};
 use crate::space::{Demand, PAGE, Space};
 use crate::{Program, overflow, stack};
 
-/// The BIOS's work area starts here.
-pub const RAM_END: u32 = 0xF380;
 pub const START_OF_16_KB: u32 = 0xC000;
 const START_OF_32_KB: u32 = 0x8000;
 /// Unless the constant `heap_needed` says otherwise.
@@ -46,7 +44,10 @@ pub fn allocate(
     }
     let mut variables = std::mem::take(&mut selection.variables);
     variables.sort_by_cached_key(|part| {
-        (Demand::of(&part.section).order(), first_values(&part.section).is_empty())
+        let (section, demand) = (&part.section, Demand::of(&part.section));
+        // Nothing longer than a page fits between the small arrays that each start one.
+        let can_wait = section.address.is_none() && demand.size <= PAGE;
+        (can_wait, demand.order(), first_values(section).is_empty())
     });
     let stack = stack::bound(&selection.rom, shape);
     let heap = heap_needed(selection);

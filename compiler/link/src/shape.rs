@@ -11,6 +11,8 @@ const ROM_START: u32 = 0x4000;
 const PAGE: u32 = 0x4000;
 const HALF_PAGE: u32 = 0x2000;
 const VISIBLE: u32 = 2 * PAGE;
+/// The BIOS's work area starts here.
+pub const RAM_END: u32 = 0xF380;
 pub const LARGEST_ROM: u32 = 2 << 20;
 /// openMSX takes anything smaller for a plain ROM.
 const SMALLEST_MEGAROM: u32 = 0x10000;

@@ -4,6 +4,7 @@ mod assembly;
 #[path = "../../benches/figures/compile.rs"]
 mod compile;
 mod games;
+mod memory;
 #[path = "../../../runtime/tests/core/pasmo.rs"]
 mod pasmo;
 mod random;

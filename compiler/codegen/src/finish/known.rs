@@ -4,13 +4,15 @@ use msxc_ir::Table;
 use msxc_z80::{Alu, BinaryOp, Expr, Instruction, Operand, Plain, Reg8, Reg16, RegSet};
 
 use super::dead;
-use super::pages::Pages;
 use crate::code::{Block, Blocks, Code, Piece, postorder};
 use crate::search::REGISTERS;
 use crate::steps::{Graph, NodeId};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Known([Option<Expr>; REGISTERS.len()]);
+
+/// Whether two bytes are the numbers of a page and of the one after it.
+type NextPage<'a> = &'a dyn Fn(&Expr, &Expr) -> bool;
 
 /// A load of a constant, and what surrounds it.
 pub struct Load<'a> {
@@ -98,18 +100,17 @@ impl Load<'_> {
     }
 
     /// What can stand for it: one instruction, or none.
-    fn cheapest(&self, pages: &Pages) -> Option<Instruction> {
+    fn cheapest(&self, next_page: NextPage) -> Option<Instruction> {
         match &self.changes()[..] {
             [] => None,
-            [(register, value)] => Some(self.cheapest_byte(*register, value, pages)),
+            [(register, value)] => Some(self.cheapest_byte(*register, value, next_page)),
             _ => Some(self.counted_pair().unwrap_or_else(|| self.instruction.clone())),
         }
     }
 
-    fn cheapest_byte(&self, register: Reg8, value: &Expr, pages: &Pages) -> Instruction {
-        let follows = |low: &Expr, high: &Expr| {
-            as_byte(&(low.clone() + 1)) == *high || pages.follows(low, high)
-        };
+    fn cheapest_byte(&self, register: Reg8, value: &Expr, next_page: NextPage) -> Instruction {
+        let follows =
+            |low: &Expr, high: &Expr| as_byte(&(low.clone() + 1)) == *high || next_page(low, high);
         let holder = REGISTERS.into_iter().find(|&other| self.known.get(other) == Some(value));
         match (holder, self.step()) {
             (Some(holder), _) => Instruction::ld(register, holder),
@@ -194,6 +195,6 @@ pub fn each_load(blocks: &mut Blocks, mut visit: impl FnMut(&Load)) {
     });
 }
 
-pub fn cheapen_loads(blocks: &mut Blocks, pages: &Pages) {
-    rewrite(blocks, |load| load.cheapest(pages));
+pub fn cheapen_loads(blocks: &mut Blocks, next_page: NextPage) {
+    rewrite(blocks, |load| load.cheapest(next_page));
 }

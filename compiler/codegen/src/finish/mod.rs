@@ -56,7 +56,7 @@ pub fn clobbers(blocks: &Blocks) -> RegSet {
 }
 
 pub fn finish(mut blocks: Blocks, pages: &Pages) -> Finished {
-    known::cheapen_loads(&mut blocks, pages);
+    known::cheapen_loads(&mut blocks, &|low, high| pages.follows(low, high));
     let may_jump_to_callees = !pacing::space_accesses(&mut blocks);
     Finished {
         live_out: dead::live_out(&blocks),
