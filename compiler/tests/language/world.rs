@@ -45,7 +45,7 @@ fn tiled(size: (u32, u32), tile: impl Fn(u32, u32) -> u32, objects: &str) -> Vec
 <tileset firstgid="1" name="set" tilewidth="8" tileheight="8" tilecount="768" columns="32">
 <image source="cells.png" width="256" height="192"/>
 <tile id="0" type="rock"><properties><property name="solid" type="bool" value="true"/></properties></tile>
-</tileset>
+<tile id="9" type="moon"/></tileset>
 <layer id="1" name="l" width="{width}" height="{height}"><data encoding="csv">{cells}</data></layer>
 <objectgroup id="2" name="o">{objects}</objectgroup></map>"#
     )
@@ -54,7 +54,8 @@ fn tiled(size: (u32, u32), tile: impl Fn(u32, u32) -> u32, objects: &str) -> Vec
 
 fn folder() -> Folder {
     let bats = r#"<object id="1" type="bat" x="8" y="0"><properties><property name="vx" type="float" value="0.5"/>
-<property name="life" type="int" value="7"/></properties></object><object id="2" type="bat" x="8" y="8"/>"#;
+<property name="life" type="int" value="7"/></properties></object><object id="2" type="bat" x="8" y="8">
+<properties><property name="mood" value="wild"/></properties></object>"#;
     let cells = png(256, 192, |x, y| numbered(y / 8 * 32 + x / 8, x, y));
     let files = [
         ("cut.png", cells[..60].to_vec()),
@@ -92,8 +93,10 @@ fn passes(game: &str, test: &str) {
 
 #[test]
 fn a_tiled_map_gives_tiles_tags_actors_and_their_fields() {
-    let game = "map cave from \"cave.tmx\" at 0, 0\nactor bat[2] { var life = 1 }";
+    let game = "map cave from \"cave.tmx\" at 0, 0\nenum Mood { tame, wild }\n\
+        actor bat[2] { var life = 1; var mood = tame }\nscene start { show cave; set_tile moon at 0, 0 }";
     let test = "expect tile(4, 1) == rock and bat[0].life == 7 and bat[1].life == 1\n\
+        expect bat[0].mood == tame and bat[1].mood == wild and tile(0, 0) == moon\n\
         wait 60\nexpect bat[0].x == 24 and bat[1].x == 8\n";
     passes(game, &(test.to_owned() + &shows(1, 0, 16)));
 }
@@ -146,7 +149,7 @@ fn sprite_patterns_are_loaded_as_they_are_needed() {
 
 #[test]
 fn a_map_may_be_chosen_as_the_game_runs() {
-    let game = "map one from \"thirds.tmx\"\nmap two from \"cave.tmx\" at 0, 0\nactor bat[2] { var life = 1 }\n\
+    let game = "map one from \"thirds.tmx\"\nmap two from \"cave.tmx\" at 0, 0\nactor bat[2] { var life = 1; var mood = \"\" }\n\
         const levels = [one, two]\nvar level = 0\nscene start { show levels[level]; wait button; level = 1 - level; go start }";
     let first = shows(760, 192, 184) + "expect count(bat) == 0\n";
     passes(

@@ -57,6 +57,8 @@ pub struct Map {
     pub tile_width: usize,
     pub tile_height: usize,
     pub tiles: Vec<MapTile>,
+    /// A tile of each class that is in a tile set and not on the map, if it can be drawn there.
+    pub spares: Vec<MapTile>,
     /// Numbers in `tiles`, in reading order.
     pub cells: Vec<Option<usize>>,
     pub objects: Vec<Object>,
@@ -130,6 +132,7 @@ fn flatten(files: &dyn Files, source: &tiled::Map) -> Result<Map> {
         tile_width: source.tile_width as usize,
         tile_height: source.tile_height as usize,
         tiles: Vec::new(),
+        spares: Vec::new(),
         cells: Vec::new(),
         objects: Vec::new(),
         properties: properties(&source.properties),
@@ -158,6 +161,16 @@ fn flatten(files: &dyn Files, source: &tiled::Map) -> Result<Map> {
         }
         map.cells.push(numbers.get(&stack).copied());
     }
+    let mut unplaced = BTreeMap::new();
+    for (tileset, set) in source.tilesets().iter().enumerate() {
+        for (id, tile) in set.tiles().filter(|(_, tile)| !tile.user_type.is_empty()) {
+            let first = unplaced.entry(tile.user_type.clone()).or_insert((tileset, id));
+            *first = (tileset, id).min(*first);
+        }
+    }
+    map.tiles.iter().for_each(|tile| _ = unplaced.remove(&tile.class));
+    let paint = |(tileset, id)| painter.tile(&[Placed { tileset, id, flips: [false; 3] }]).ok();
+    map.spares = unplaced.into_values().filter_map(paint).collect();
     Ok(map)
 }
 

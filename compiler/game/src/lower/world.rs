@@ -36,19 +36,15 @@ impl Lowering<'_> {
             ("placings", [actor]) if let Some(kind) = actor.kind() => {
                 self.memo(Key::of(("placings", kind)), "", |_| Ok(world.placings(kind)))?
             }
-            ("set", [actor, Value::Text(field), value]) if let Some(actor) = actor.actor() => {
-                let Some(Value::Place(store, index)) =
-                    self.at_home(Home::default(), None, |this| this.field(actor, field))?
-                else {
-                    let message = format!(
-                        "a map gives this actor the property `{field}`, but it has no such field"
-                    );
-                    return Err(
-                        self.fail(message, &format!("declare it in the actor: `var {field} = 0`"))
-                    );
-                };
-                self.assign(&store, index, value.clone()).map(|()| Value::Nothing)?
-            }
+            (
+                "set",
+                &[
+                    Value::Scalar(actor),
+                    Value::Text(ref field),
+                    Value::List(ref values),
+                    Value::Scalar(number),
+                ],
+            ) => self.set_property(actor, field, values, number).map(|()| Value::Nothing)?,
             ("show", [what]) => {
                 let (family, symbol) =
                     self.art(what, &[Family::Map, Family::Picture], "a map or a picture")?;
@@ -203,6 +199,43 @@ impl Lowering<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// Gives a field one of a map's values for it. A text names a symbol, if the field holds one.
+    fn set_property(
+        &mut self,
+        actor: Scalar,
+        field: &str,
+        values: &[Value],
+        number: Scalar,
+    ) -> Outcome<()> {
+        let place = self.at_home(Home::default(), None, |this| this.field(actor, field))?;
+        let Some(ref place @ Value::Place(ref store, index)) = place else {
+            let message =
+                format!("a map gives this actor the property `{field}`, but it has no such field");
+            return Err(self.fail(message, &format!("declare it in the actor: `var {field} = 0`")));
+        };
+        let held = super::expression::slot_of(place).map(|slot| self.held(slot).0);
+        let meant = |value: &Value| match (value, held) {
+            (Value::Text(name), Some(Ty::Symbol(family))) if family != Family::Text => {
+                self.symbol(family, name).ok_or_else(|| {
+                    let hint = super::names::suggestion(
+                        name,
+                        self.symbol_names(family).iter().map(String::as_str),
+                    );
+                    self.fail(
+                        format!(
+                            "a map sets this actor's `{field}` to `{name}`, which it cannot hold"
+                        ),
+                        &hint,
+                    )
+                })
+            }
+            _ => Ok(value.clone()),
+        };
+        let values = values.iter().map(meant).collect::<Outcome<_>>()?;
+        let value = self.index(values, number, false)?;
+        self.assign(store, index, value)
     }
 
     fn stars(

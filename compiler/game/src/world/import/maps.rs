@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use msxc_assets::{Properties, Property, load_map};
+use msxc_assets::{MapTile, Object, Properties, Property, load_map};
 use msxc_source::Span;
 
 use super::art::evenly_timed;
@@ -40,6 +40,13 @@ fn check_area((columns, rows): Size, span: Span) -> Imported<()> {
         return Err(error(span, message, "that would not fit any cartridge"));
     }
     Ok(())
+}
+
+fn art_and_tags(look: MapTile, span: Span) -> (Art, Vec<String>) {
+    let tags = look.properties.into_iter().filter(|(_, value)| *value == Property::Bool(true));
+    let (frames, every) = evenly_timed(look.frames);
+    let still = Art::still(&look.class, span, frames[0].clone());
+    (Art { frames, every, ..still }, tags.map(|(tag, _)| tag).collect())
 }
 
 impl Importer<'_, '_> {
@@ -275,20 +282,9 @@ impl Importer<'_, '_> {
         check_area(size, span)?;
         let mut looks = Vec::new();
         for (number, look) in map.tiles.into_iter().enumerate() {
-            let tags: Vec<_> = look
-                .properties
-                .into_iter()
-                .filter(|(_, value)| *value == Property::Bool(true))
-                .map(|(tag, _)| tag)
-                .collect();
-            let (frames, every) = evenly_timed(look.frames);
-            let art = Art {
-                every,
-                frames: frames.clone(),
-                ..Art::still(&look.class, span, frames[0].clone())
-            };
+            let (class, (art, tags)) = (look.class.clone(), art_and_tags(look, span));
             if let Some(fault) =
-                frames.iter().find_map(|frame| msxc_assets::pack_tiles(frame).err())
+                art.frames.iter().find_map(|frame| msxc_assets::pack_tiles(frame).err())
             {
                 let at = map.cells.iter().position(|&cell| cell == Some(number)).unwrap_or(0);
                 return Err(fault
@@ -296,15 +292,16 @@ impl Importer<'_, '_> {
                     .at(span)
                     .into());
             }
-            let declared = self.declared.contains_key(look.class.as_str());
+            let declared = self.declared.contains_key(class.as_str());
             let alike = |known: &Art, known_tags: &[String]| {
                 (known.width(), known.height()) == (art.width(), art.height())
                     && (declared || known_tags == tags)
             };
-            let known =
-                self.world.tiles.iter().position(|known| {
-                    known.art.name == look.class && alike(&known.art, &known.tags)
-                });
+            let known = self
+                .world
+                .tiles
+                .iter()
+                .position(|known| known.art.name == class && alike(&known.art, &known.tags));
             let tile = match known {
                 Some(tile) => tile,
                 None => self.add_tile(art.clone(), Vec::new())?,
@@ -320,8 +317,29 @@ impl Importer<'_, '_> {
                 .map_or(EMPTY, |look| looks[look][row % down * across + column % across])
         };
         let cells = (0..size.0 * size.1).map(cell).collect();
+        for (art, tags) in map.spares.into_iter().map(|look| art_and_tags(look, span)) {
+            // A tile set may also hold pictures of actors, which need not keep the rules of tiles.
+            let name = art.name.as_str();
+            let is_taken = self.declared.contains_key(name)
+                || self.program.names.contains_key(name)
+                || self.world.tiles.iter().any(|tile| tile.art.name == name);
+            if !is_taken && art.frames.iter().all(|frame| msxc_assets::pack_tiles(frame).is_ok()) {
+                self.add_tile(art, tags)?;
+            }
+        }
+        let placings = self.objects(map.objects, size, path, span)?;
+        Ok(Grid { size, cells, placings, ground: EMPTY })
+    }
+
+    fn objects(
+        &self,
+        objects: Vec<Object>,
+        size: Size,
+        path: &str,
+        span: Span,
+    ) -> Imported<Vec<Placing>> {
         let mut placings = Vec::new();
-        for object in map.objects.into_iter().filter(|object| !object.class.is_empty()) {
+        for object in objects.into_iter().filter(|object| !object.class.is_empty()) {
             let hint = format!(
                 "{path} has an object of this class: declare `actor {} {{ }}`",
                 object.class
@@ -345,6 +363,6 @@ impl Importer<'_, '_> {
             };
             placings.push(Placing { kind, x, y, properties: object.properties });
         }
-        Ok(Grid { size, cells, placings, ground: EMPTY })
+        Ok(placings)
     }
 }

@@ -129,14 +129,14 @@ pub fn tiles(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Valu
     }
 }
 
-fn property(world: &World, property: &Property) -> Value {
+fn property(property: &Property) -> Value {
     match property {
         Property::Bool(holds) => (*holds).into(),
         Property::Integer(number) => i64::from(*number).into(),
         Property::Fraction(number) => {
             Scalar::constant(Ty::Fixed, ((number * 256.0).round() as i32).into()).into()
         }
-        Property::Text(text) => world.value(text).unwrap_or_else(|| text.as_str().into()),
+        Property::Text(text) => text.as_str().into(),
     }
 }
 
@@ -163,7 +163,7 @@ pub fn placings(world: &World, kind: KindId) -> Value {
         record! {
             name: name.as_str(),
             given: given().map(|own| own.is_some()).collect::<Value>(),
-            values: given().filter_map(|own| own.or(any)).map(|own| property(world, own)).collect::<Value>(),
+            values: given().filter_map(|own| own.or(any)).map(property).collect::<Value>(),
         }
     };
     let place = |&(map, placing): &(&Map, &Placing)| record! { x: placing.x % (map.room.0 * 8), y: placing.y % (map.room.1 * 8) };
