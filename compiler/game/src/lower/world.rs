@@ -55,6 +55,11 @@ impl Lowering<'_> {
                 let tiles = self.tiles(what)?;
                 self.facts.world.cells_of(world, &tiles)
             }
+            ("tiles_of", [what]) => self
+                .tiles(what)?
+                .into_iter()
+                .map(|tile| Value::symbol(Family::Tile, tile))
+                .collect(),
             ("sets", [tile]) => self.changes(tile, tile, |_, to| Change::Set(to))?,
             ("removes", [what]) => {
                 self.changes(what, &Value::symbol(Family::Tile, 0), |from, _| Change::Remove(from))?

@@ -143,7 +143,7 @@ impl Importer<'_, '_> {
                 let text = String::from_utf8_lossy(&bytes);
                 let lines = text
                     .trim_start_matches('\u{feff}')
-                    .lines()
+                    .split(['\n', '\r'])
                     .map(str::trim_end)
                     .filter(|line| !line.is_empty());
                 let rows = lines
