@@ -10,6 +10,7 @@ use crate::syntax::parse;
 
 const LARGEST_FILE: usize = 4 << 20;
 const MOST_FILES: usize = 256;
+const MOST_DECLARATIONS: usize = 10_000;
 
 /// The main file, then each that is used. A file that is used again, even by itself, counts once.
 pub fn game(
@@ -51,6 +52,11 @@ pub fn game(
             paths.push(path);
         }
         next += 1;
+    }
+    if let Some(excess) = parsed.iter().flatten().nth(MOST_DECLARATIONS) {
+        let message = format!("a game has at most {MOST_DECLARATIONS} declarations");
+        diagnostics.push(Diagnostic::error(excess.span, message));
+        return None;
     }
     Some(parsed)
 }

@@ -12,6 +12,10 @@ use serde_json::{Value, json};
 
 use super::arguments::MessageFormat;
 
+/// A file that is no source at all must not flood the terminal. Colour takes many characters.
+const MOST_SHOWN: usize = 100;
+const LONGEST_LINE: usize = 8000;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// Why a command ends with status 1. It is empty if that has been said already.
@@ -98,7 +102,19 @@ impl Terminal {
                 .for_each(|each| self.say("", diagnostic_json(each, sources)));
         }
         let coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
-        _ = anstream::stderr().write_all(render(diagnostics, sources, coloured).as_bytes());
+        let mut shown = diagnostics.to_vec();
+        if shown.len() > MOST_SHOWN {
+            shown.sort_by_key(|each| each.severity != Severity::Error);
+        }
+        let rest = shown.split_off(shown.len().min(MOST_SHOWN));
+        let mut text = String::new();
+        for line in render(&shown, sources, coloured).lines() {
+            text.extend(line.chars().take(LONGEST_LINE).chain(['\n']));
+        }
+        if !rest.is_empty() {
+            text += &format!("... and {} more\n", rest.len());
+        }
+        _ = anstream::stderr().write_all(text.as_bytes());
     }
 
     /// A bar of so many parts, or else a spinner. It shows only on a terminal, until it is dropped.

@@ -10,6 +10,7 @@ mod examples;
 mod faults;
 mod folder;
 mod help;
+mod limits;
 mod manual;
 mod new;
 mod play_tests;

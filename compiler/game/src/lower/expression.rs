@@ -157,16 +157,28 @@ impl<'a> Lowering<'a> {
             }
             ExprKind::Choice(parts) => self.choice(parts, goal)?,
             ExprKind::List(elements) => {
-                elements.iter().map(|element| self.value(element)).collect::<Outcome<_>>()?
+                let list =
+                    elements.iter().map(|element| self.value(element)).collect::<Outcome<_>>()?;
+                self.weighed(list)?
             }
             ExprKind::Table(element, name, sequence) if self.frame().home.library => {
                 self.table(element, name, sequence)?
             }
             ExprKind::Table(element, name, sequence) => {
-                self.folded_with(|this| this.table(element, name, sequence))?
+                let table = self.folded_with(|this| this.table(element, name, sequence))?;
+                self.weighed(table)?
             }
             ExprKind::Spawn(spawn) => self.spawn(spawn)?,
         })
+    }
+
+    /// Lists share their parts, so a few lines could stand for more than can ever be walked.
+    fn weighed(&mut self, list: Value) -> Outcome<Value> {
+        const MOST_PARTS: usize = 1 << 20;
+        if self.frame().home.library || list.room_left(MOST_PARTS).is_some() {
+            return Ok(list);
+        }
+        Err(self.fail("this list and those inside it have over a million elements", ""))
     }
 
     pub fn character(&mut self, character: char) -> Outcome<Value> {

@@ -11,6 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::memory::Store;
 use super::value::{Range, Ty, Value};
+use crate::program::Family;
 use crate::syntax::ast::Binder;
 
 /// Rounds in which a range may grow before it jumps to the next size of number.
@@ -92,6 +93,8 @@ impl Facts {
         fact.range = match new.ty.is_number() && !rescaled {
             true if round >= GIVE_UP => limits,
             true if fact.changes >= patience => next_size(fact.range, new.range, limits),
+            // Each round finds the next of a chain of scenes.
+            false if round >= GIVE_UP && new.ty == Ty::Symbol(Family::Scene) => limits,
             _ => new.range,
         };
         (fact.ty, fact.changed, self.changed) = (new.ty, round, true);

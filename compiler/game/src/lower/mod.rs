@@ -44,6 +44,7 @@ use value::{Range, Scalar, Ty, Value};
 /// Statements and operations that one round may evaluate.
 const MOST_STEPS: u32 = 5_000_000;
 const MOST_ROUNDS: u32 = 200;
+const MOST_ERRORS: usize = 100;
 const NARROWINGS: u32 = 3;
 
 /// Something has been reported.
@@ -182,6 +183,10 @@ impl<'a> Lowering<'a> {
         if self.diagnostics.0.iter().all(|known| known.span != span) {
             let error = Diagnostic::error(span, message);
             self.diagnostics.push(if hint.is_empty() { error } else { error.hint(hint) });
+        }
+        if self.diagnostics.0.len() >= MOST_ERRORS {
+            // With no steps left, nothing more is looked at.
+            self.steps = self.steps.max(MOST_STEPS + 1);
         }
         Failed
     }

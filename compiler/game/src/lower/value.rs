@@ -297,6 +297,18 @@ impl Value {
         }
     }
 
+    /// What is left of `room` when it and each value inside it have taken one, if that is enough.
+    pub fn room_left(&self, room: usize) -> Option<usize> {
+        let room = room.checked_sub(1)?;
+        match self {
+            Self::List(elements) => elements.iter().try_fold(room, |room, it| it.room_left(room)),
+            Self::Record(_, members) => {
+                members.iter().try_fold(room, |room, (_, it)| it.room_left(room))
+            }
+            _ => Some(room),
+        }
+    }
+
     /// A copy in which `change` has replaced each scalar, but for those of constant lists.
     pub fn map_scalars(&self, change: &mut impl FnMut(Scalar) -> Scalar) -> Self {
         match self {
