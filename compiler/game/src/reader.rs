@@ -53,6 +53,11 @@ pub fn game(
         }
         next += 1;
     }
+    if parsed[0].is_empty() {
+        let error = Diagnostic::error(Span::NONE, format!("`{name}` declares nothing"));
+        diagnostics.push(error.hint("`msxc new` makes a small game to start from"));
+        return None;
+    }
     if let Some(excess) = parsed.iter().flatten().nth(MOST_DECLARATIONS) {
         let message = format!("a game has at most {MOST_DECLARATIONS} declarations");
         diagnostics.push(Diagnostic::error(excess.span, message));
@@ -88,7 +93,9 @@ fn read(
         ));
         return None;
     }
-    let file = sources.add(name, String::from_utf8_lossy(bytes));
+    // Each way to end a line becomes one, and every offset stays as it was.
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", " \n").replace('\r', "\n");
+    let file = sources.add(name, text);
     if let Err(why) = str::from_utf8(bytes) {
         let at = why.valid_up_to();
         let error = Diagnostic::error(

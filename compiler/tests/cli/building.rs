@@ -40,6 +40,8 @@ fn a_failed_build_leaves_the_previous_rom() {
     let folder = with_sources().with("a.rom", "previous");
     folder.write("a.game", GAME.replace("{ work() }", "{ wrok(); totl = 1 }"));
     folder.msxc("build a.game").fails(&["a.game:8:14", "`work`", "`total`"]);
+    folder.write("a.game", "");
+    folder.msxc("build a.game").fails(&["declares nothing"]);
     assert_eq!(folder.text("a.rom"), "previous");
 }
 
@@ -54,12 +56,15 @@ fn no_output_replaces_a_source() {
 }
 
 #[test]
-fn a_game_saved_on_windows_gives_the_same_rom() {
+fn a_game_saved_on_another_system_gives_the_same_rom() {
     let saved = format!("\u{FEFF}{}", GAME.trim_end().replace("    ", "\t").replace('\n', " \r\n"));
     let folder = with_sources().with("ação/A.GAME", saved);
     folder.msxc("build a.game").succeeds(&[]);
     folder.msxc("build ação/A.GAME").succeeds(&[]);
     assert_eq!(folder.read("a.rom"), folder.read("ação/A.rom"));
+    folder.write("mac.game", GAME.replace('\n', "\r"));
+    folder.msxc("build mac.game").succeeds(&[]);
+    assert_eq!(folder.read("a.rom"), folder.read("mac.rom"));
 }
 
 #[test]

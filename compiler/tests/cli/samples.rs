@@ -1,10 +1,22 @@
 //! The play tests of `samples`. `msxc test samples --update` renews their snapshots.
 
+use walkdir::WalkDir;
+
 use crate::folder::{Said, command_in};
 use crate::in_project;
 
 fn play(options: &str) {
     Said::by(&mut command_in(&in_project("samples"), &format!("test {options}"))).succeeds(&[]);
+}
+
+#[test]
+fn every_sample_has_a_play_test() {
+    for entry in WalkDir::new(in_project("samples")).min_depth(1).max_depth(1) {
+        let path = entry.unwrap().into_path();
+        if msxc::Language::of(&path.to_string_lossy()).is_some() {
+            assert!(path.with_extension("test").exists(), "{}", path.display());
+        }
+    }
 }
 
 #[test]
