@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
             return Ok(field);
         }
         if let Some(id) = self.method_of(whole, name).filter(|&id| self.takes_actor(id)) {
-            return self.call(id, vec![actor.into()], None);
+            return self.call_with(id, vec![actor.into()]);
         }
         let scopes = [&declared.scope, &self.program.fields, &self.program.library_fields];
         let hint = suggestion(

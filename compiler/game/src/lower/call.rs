@@ -103,7 +103,7 @@ impl<'a> Lowering<'a> {
             Meaning::Entity(Entity::Kind(kind)) => Ok(Scalar::constant(Ty::Actor(kind), 0).into()),
             Meaning::Entity(Entity::Region(numbers, home)) => self.region(numbers, home, None),
             Meaning::Entity(Entity::Record(id)) => self.construct(id, &[]),
-            Meaning::Entity(Entity::Function(id)) => self.call(id, Vec::new(), None),
+            Meaning::Entity(Entity::Function(id)) => self.call_with(id, Vec::new()),
             Meaning::Entity(Entity::Enum(id)) => {
                 let members = self.program.enums[id as usize].1.iter().enumerate();
                 let members = members.map(|(number, name)| {
@@ -328,13 +328,17 @@ impl<'a> Lowering<'a> {
 
     pub fn call_library(&mut self, name: &str, arguments: Vec<Value>) -> Outcome<Value> {
         match self.program.library.get(name).map(|found| found.entity) {
-            Some(Entity::Function(id)) => {
-                let rest =
-                    self.program.functions[id].parameters.get(arguments.len()..).unwrap_or(&[]);
-                self.call_with_defaults(id, arguments, rest, vec![None; rest.len()], None)
-            }
+            Some(Entity::Function(id)) => self.call_with(id, arguments),
             _ => Err(self.fail(format!("the library has no `{name}`"), "")),
         }
+    }
+
+    /// Any further arguments take their defaults.
+    pub fn call_with(&mut self, id: FnId, arguments: Vec<Value>) -> Outcome<Value> {
+        let function = &self.program.functions[id];
+        let given = arguments.len().saturating_sub(function.parties.len());
+        let rest = function.parameters.get(given..).unwrap_or(&[]);
+        self.call_with_defaults(id, arguments, rest, vec![None; rest.len()], None)
     }
 
     pub fn call(&mut self, id: FnId, arguments: Vec<Value>, test: Test) -> Outcome<Value> {

@@ -198,7 +198,7 @@ impl<'a> Lowering<'a> {
         let part = |part: &'a TextPart| match part {
             TextPart::Plain(text) => Ok(text.as_str().into()),
             TextPart::Hole { value, width, zeros } => Ok(
-                record! { value: self.used_as(value, Use::Shown)?, width: usize::from(*width), zeros: *zeros },
+                record! { value: self.used_as(value, Use::Scored)?, width: usize::from(*width), zeros: *zeros },
             ),
         };
         Ok(record! { parts: parts.iter().map(part).collect::<Outcome<Value>>()? })

@@ -29,7 +29,8 @@ pub enum Declared {
 #[derive(Clone, Copy, Hash)]
 pub enum Use {
     Grown,
-    Shown,
+    /// Printed, or raised in large steps.
+    Scored,
     /// Compared or reduced.
     Checked,
     Raw,
@@ -125,7 +126,9 @@ impl Lowering<'_> {
     /// A count that the player reads, or that nothing holds back, must not wrap at 32767.
     fn is_tally(&self, slot: &Slot) -> bool {
         let has = |usage| self.facts.has((usage, slot.key));
-        slot.declared == Declared::Any && has(Use::Grown) && (has(Use::Shown) || !has(Use::Checked))
+        slot.declared == Declared::Any
+            && has(Use::Grown)
+            && (has(Use::Scored) || !has(Use::Checked))
     }
 
     /// Converts `scalar` to a written type.

@@ -12,6 +12,9 @@ use crate::syntax::ast::{
     Sequence,
 };
 
+/// A variable that goes up by this much at a time is taken for a score.
+const POINTS: i64 = 10;
+
 impl<'a> Lowering<'a> {
     /// With `last`, a value on the last line is the function's result.
     pub fn block(&mut self, items: impl IntoIterator<Item = &'a Item>, last: bool) {
@@ -231,6 +234,13 @@ impl<'a> Lowering<'a> {
                 slot.as_ref().filter(|_| matches!(operator, Arithmetic::Add | Arithmetic::Subtract))
             {
                 self.keep_fraction(slot, change)?;
+                if local.is_none()
+                    && operator == Arithmetic::Add
+                    && change.ty != Ty::Fixed
+                    && change.range.low >= POINTS
+                {
+                    self.note_use(slot, Use::Scored);
+                }
             }
             value = self.operate(operator, old, change, goal)?.into();
         }
