@@ -4,6 +4,7 @@ mod lower;
 mod program;
 mod reader;
 mod syntax;
+mod value;
 mod world;
 
 use msxc_ir::{Module, Routines};

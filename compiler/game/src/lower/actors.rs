@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::facts::Key;
 use super::names::{Frame, suggestion};
-use super::value::{Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Home, KindId, Role, VariableId};
 use crate::syntax::ast::{Expr, Spawn};
+use crate::value::{Key, Scalar, Ty, Value};
 
 const LARGEST_POOL: usize = 128;
 

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use super::loops::Steps;
-use super::memory::Store;
-use super::value::{Members, Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Family, RecordId};
+use crate::value::{Members, Scalar, Store, Ty, Value};
 
 impl Lowering<'_> {
     /// `literal` says that the index owes nothing to a variable, so that a bad one is an error.

@@ -2,13 +2,11 @@
 
 use msxc_ir::{Callee, Effect, Routine, Type};
 
-use super::facts::Key;
-use super::memory::Declared;
 use super::types::Shape;
-use super::value::{Range, Scalar, Ty, Value, Width};
 use super::{Lowering, Outcome};
 use crate::program::FnId;
 use crate::syntax::ast::{Name, TypeExpr};
+use crate::value::{Declared, Key, Range, Scalar, Ty, Value, Width};
 
 const BYTE_REGISTERS: [&str; 4] = ["a", "c", "b", "e"];
 const WORD_REGISTERS: [&str; 3] = ["hl", "de", "bc"];

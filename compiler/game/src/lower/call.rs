@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use super::flow::Label;
 use super::loops::assigns;
-use super::memory::Declared;
 use super::names::{Frame, Meaning, suggestion};
 use super::types::Shape;
-use super::value::{Scalar, Ty, Value};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Body, Entity, Family, FnId, Home, RecordId, Role};
 use crate::syntax::ast::{Argument, Expr, ExprKind, Name, Parameter};
+use crate::value::{Declared, Scalar, Ty, Value};
 
 const DEEPEST_CALLS: usize = 64;
 /// The engine's own calls come on top of the game's.
@@ -387,7 +386,7 @@ impl<'a> Lowering<'a> {
     pub fn run_body(
         &mut self,
         id: FnId,
-        key: super::facts::Key,
+        key: crate::value::Key,
         arguments: Vec<Value>,
         test: Test,
     ) -> Outcome<Value> {

@@ -4,9 +4,9 @@ use msxc_ir::{Binary, Condition, Op, Operand};
 
 use super::flow::Label;
 use super::memory::Use;
-use super::value::{Range, Scalar, Ty, Value, Width};
 use super::{Lowering, Outcome};
 use crate::syntax::ast::{BinaryOp, Comparison, Expr, ExprKind, UnaryOp};
+use crate::value::{Range, Scalar, Ty, Value, Width};
 
 impl Comparison {
     fn opposite(self) -> Self {

@@ -1,9 +1,8 @@
 //! Values in words, for diagnostics and for the library's `@type`.
 
-use super::memory::Store;
-use super::value::{Ty, Value};
 use super::{Failed, Lowering};
 use crate::program::{Family, RecordId};
+use crate::value::{Store, Ty, Value};
 
 impl<'a> Lowering<'a> {
     pub fn type_name(&self, value: &Value) -> &'a str {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::knowledge::Held;
-use super::memory::{Slot, Store, Use};
+use super::memory::Use;
 use super::names::{Frame, Local, Meaning};
 use super::number::{Goal, keeps_low_bits};
-use super::value::{Range, Scalar, Ty, Value, record};
 use super::{Lowering, Outcome};
 use crate::program::Family;
 use crate::syntax::ast::{Arithmetic, BinaryOp, Expr, ExprKind, Name, Sequence, TextPart, UnaryOp};
+use crate::value::{Range, Scalar, Slot, Store, Ty, Value, record};
 
 const TICKS_A_SECOND: i64 = 60;
 const LONGEST_TABLE: usize = 65535;

@@ -4,15 +4,14 @@
 //! again until a round learns nothing, and that round's code relies on all of them. Ranges that
 //! overshot are then cut back to what that round stored, and the rounds go on.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::memory::Store;
-use super::value::{Range, Ty, Value};
 use crate::program::Family;
 use crate::syntax::ast::Binder;
+use crate::value::{Key, Range, Store, Ty, Value};
 
 /// Rounds in which a range may grow before it jumps to the next size of number.
 const PATIENCE: u8 = 6;
@@ -20,22 +19,6 @@ const PATIENCE: u8 = 6;
 const PATIENCE_WITH_COUNTS: u8 = 1;
 /// From this round on, whatever is stored may be any value of its type, which ends long chains.
 const GIVE_UP: u32 = 40;
-
-/// Names a variable or a flag alike in every round.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key(u64);
-
-impl Key {
-    pub fn of(what: impl Hash) -> Self {
-        Self::default().with(what)
-    }
-
-    pub fn with(self, what: impl Hash) -> Self {
-        let mixed = FxBuildHasher.hash_one((self.0, what));
-        // The hasher is quick but nearly linear, and these keys are nested.
-        Self((mixed ^ mixed >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15))
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fact {

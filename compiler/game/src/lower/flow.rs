@@ -4,8 +4,8 @@
 use msxc_ir::{BlockId, Builder, Condition, Table, Terminator, Type, ids};
 
 use super::knowledge::Knowledge;
-use super::value::{Range, Scalar, Ty, Value};
 use super::{Lowering, Outcome};
+use crate::value::{Range, Scalar, Ty, Value};
 
 ids! { Label }
 

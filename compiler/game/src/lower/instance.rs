@@ -2,13 +2,11 @@
 
 use msxc_ir::{Callee, Condition, Function, FunctionId, Operand, Type};
 
-use super::facts::Key;
 use super::flow::Code;
-use super::memory::{Declared, Slot};
 use super::types::Shape;
-use super::value::{Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Family, FnId, Role};
+use crate::value::{Declared, Key, Scalar, Slot, Ty, Value};
 
 #[derive(Clone)]
 pub struct Instance {
@@ -65,7 +63,7 @@ impl Lowering<'_> {
             match types[..] {
                 [] => {}
                 [only] => operands.push(self.part(scalar, only)),
-                _ => operands.extend(self.parts(scalar, super::value::Width::Pair)),
+                _ => operands.extend(self.parts(scalar, crate::value::Width::Pair)),
             }
         }
         self.make_call(&instance, &operands)

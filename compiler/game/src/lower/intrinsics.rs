@@ -3,9 +3,8 @@
 use msxc_ir::{Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
 
 use super::flow::Label;
-use super::memory::Declared;
-use super::value::{Range, Scalar, Ty, Value, Width, record};
 use super::{Failed, Lowering, Outcome};
+use crate::value::{Declared, Range, Scalar, Ty, Value, Width, record};
 
 const BYTES: Declared = Declared::Exactly(Ty::Int, Range::BYTE);
 

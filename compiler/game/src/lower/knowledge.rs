@@ -1,7 +1,6 @@
 //! What is known at one point of a function, beyond the facts that hold everywhere.
 
-use super::facts::Key;
-use super::value::{Range, Scalar, Ty, Value};
+use crate::value::{Key, Range, Scalar, Ty, Value};
 
 /// How many loads and tests are remembered, so that long functions take linear time.
 const REMEMBERED: usize = 24;

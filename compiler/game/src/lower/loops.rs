@@ -3,9 +3,9 @@
 use super::knowledge::Held;
 use super::names::Meaning;
 use super::number::Goal;
-use super::value::{Range, Scalar, Ty, Value, Width};
 use super::{Failed, Lowering, Outcome};
 use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Item, ItemKind, Name, Sequence};
+use crate::value::{Range, Scalar, Ty, Value, Width};
 
 /// The values of a counter.
 #[derive(Clone, Copy)]

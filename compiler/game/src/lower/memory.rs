@@ -1,29 +1,13 @@
 //! Variables: in registers, and in RAM as one array for each scalar field.
 
-use std::rc::Rc;
-
 use msxc_ir::{Global, GlobalId, Op, Operand, Place, Type, Variable};
-use msxc_source::Span;
 
-use super::facts::{Fact, Key};
+use super::facts::Fact;
 use super::flow::union;
 use super::number::Goal;
-use super::value::{Range, Scalar, Ty};
 use super::{Lowering, Outcome};
-use crate::program::RecordId;
 use crate::syntax::ast::{Arithmetic, Comparison};
-
-/// What the source says a variable holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Declared {
-    /// Whatever it is given.
-    Any,
-    /// Pixels a tick, with a fraction only if it is given one.
-    Speed,
-    /// Whole pixels.
-    Position,
-    Exactly(Ty, Range),
-}
+use crate::value::{Declared, Key, Leaf, Range, Scalar, Slot, Store, Ty};
 
 /// What the program somewhere does with a variable.
 #[derive(Clone, Copy, Hash)]
@@ -34,40 +18,6 @@ pub enum Use {
     /// Compared or reduced.
     Checked,
     Raw,
-}
-
-/// A scalar variable, as the facts know it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Slot {
-    pub key: Key,
-    pub name: Rc<str>,
-    pub declared: Declared,
-}
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub enum Store {
-    Leaf(Leaf),
-    Array(usize, Rc<Store>),
-    Record(Option<RecordId>, Vec<(Rc<str>, Rc<Store>)>),
-}
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Leaf {
-    pub slot: Slot,
-    pub count: usize,
-    pub span: Span,
-}
-
-impl Store {
-    pub fn leaves(&self) -> Vec<&Leaf> {
-        match self {
-            Self::Leaf(leaf) => vec![leaf],
-            Self::Array(_, element) => element.leaves(),
-            Self::Record(_, fields) => {
-                fields.iter().flat_map(|(_, field)| field.leaves()).collect()
-            }
-        }
-    }
 }
 
 /// A scalar that the code generator places.
@@ -367,7 +317,7 @@ impl Lowering<'_> {
             return Ok(Scalar::integer(0));
         };
         if range != index.range && self.checks() {
-            let bits = if index.range.width() == super::value::Width::Byte && length <= 128 {
+            let bits = if index.range.width() == crate::value::Width::Byte && length <= 128 {
                 Range::BYTE
             } else {
                 Range::WORD

@@ -9,7 +9,7 @@ mod call;
 mod condition;
 mod describe;
 mod expression;
-pub mod facts;
+mod facts;
 mod flow;
 mod instance;
 mod intrinsics;
@@ -24,7 +24,6 @@ mod script;
 mod statement;
 mod tables;
 mod types;
-pub mod value;
 mod variables;
 mod world;
 
@@ -34,12 +33,12 @@ use rustc_hash::FxHashMap;
 
 use crate::program::{Home, Program, Role};
 use crate::syntax::ast::Item;
+use crate::value::{Key, Range, Scalar, Ty, Value};
 use crate::world::World;
-use facts::{Facts, Key};
+use facts::Facts;
 use flow::Code;
 use instance::Instance;
 use names::Frame;
-use value::{Range, Scalar, Ty, Value};
 
 /// Statements and operations that one round may evaluate.
 const MOST_STEPS: u32 = 5_000_000;

@@ -2,13 +2,12 @@
 
 use msxc_source::{Span, closest};
 
-use super::facts::Key;
 use super::flow::{Arrivals, Label};
-use super::memory::{Declared, Register, Slot};
-use super::value::{Scalar, Ty, Value};
+use super::memory::Register;
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Declaration, Entity, Family, FnId, Home, Role};
 use crate::syntax::ast::Expr;
+use crate::value::{Declared, Key, Scalar, Slot, Ty, Value};
 
 /// The fields that not even a game's own names hide from an actor.
 const CORE_FIELDS: [&str; 4] = ["x", "y", "vx", "vy"];

@@ -3,9 +3,8 @@
 use msxc_ir::notes::{Meaning, Stored, Watch};
 
 use super::Lowering;
-use super::memory::Store;
-use super::value::{Scalar, Ty, Value};
 use crate::program::KindId;
+use crate::value::{Scalar, Store, Ty, Value};
 
 impl Lowering<'_> {
     pub fn write_notes(&mut self) {

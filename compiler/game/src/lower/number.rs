@@ -2,9 +2,9 @@
 
 use msxc_ir::{Binary, Condition, Op, Operand, Test, Type};
 
-use super::value::{Range, Scalar, Ty, Width};
 use super::{Lowering, Outcome};
 use crate::syntax::ast::{Arithmetic, Comparison};
+use crate::value::{Range, Scalar, Ty, Width};
 
 /// The range of an operation's exact result.
 fn exact(operator: Arithmetic, a: Range, b: Range) -> Range {

@@ -2,15 +2,14 @@
 
 use msxc_source::{Diagnostic, Span};
 
-use super::facts::Key;
 use super::loops::any_statement;
 use super::names::Frame;
-use super::value::{Scalar, Ty, Value, record};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{
     Body, Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name,
 };
 use crate::syntax::ast::{Expr, ExprKind, ItemKind, Meeting, Verb};
+use crate::value::{Key, Scalar, Ty, Value, record};
 
 fn scene_symbol(id: SceneId) -> Value {
     Value::symbol(Family::Scene, id.0 as usize)

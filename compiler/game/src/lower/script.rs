@@ -9,11 +9,10 @@ use msxc_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::facts::Key;
-use super::value::{Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Family, FnId, Role};
 use crate::syntax::ast::{Expr, Wait};
+use crate::value::{Key, Scalar, Ty, Value};
 
 /// Stands where a script waits, until the function is finished.
 const WAIT: Op = Op::Mark(Mark::TickEnd);

@@ -1,16 +1,16 @@
 //! Statements, other than loops.
 
 use super::expression::slot_of;
-use super::memory::{Declared, Slot, Use};
+use super::memory::Use;
 use super::names::{Local, Meaning};
 use super::types::{Owner, Shape};
-use super::value::{Range, Scalar, Ty, Value};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Entity, Role};
 use crate::syntax::ast::{
     self, Arithmetic, BinaryOp, Binder, Block, Comparison, Expr, ExprKind, Item, ItemKind, Name,
     Sequence,
 };
+use crate::value::{Declared, Range, Scalar, Slot, Ty, Value};
 
 /// A variable that goes up by this much at a time is taken for a score.
 const POINTS: i64 = 10;

@@ -2,12 +2,11 @@
 
 use msxc_ir::{Contents, Global, GlobalId, Operand, Storage, Type};
 
-use super::facts::Key;
 use super::flow::union;
 use super::number::Goal;
-use super::value::{Range, Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::syntax::ast::Arithmetic;
+use crate::value::{Key, Range, Scalar, Ty, Value};
 
 impl Lowering<'_> {
     /// The ROM that holds `contents`, shared by all who need the same.

@@ -4,14 +4,12 @@ use std::rc::Rc;
 
 use msxc_source::Span;
 
-use super::facts::Key;
-use super::memory::{Declared, Leaf, Slot, Store};
 use super::names::{Frame, Meaning, suggestion};
 use super::number::Goal;
-use super::value::{Range, Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Family, RecordId};
 use crate::syntax::ast::{Expr, TypeExpr};
+use crate::value::{Declared, Key, Leaf, Range, Scalar, Slot, Store, Ty, Value};
 
 const MOST_ELEMENTS: usize = 65535;
 

@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 
-use super::facts::Key;
-use super::memory::{Declared, Store};
 use super::names::Frame;
 use super::types::{Owner, Shape};
-use super::value::{Scalar, Ty, Value};
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Home, KindId, VariableId};
 use crate::syntax::ast::{self, Binder, Name, TypeExpr};
+use crate::value::{Declared, Key, Scalar, Store, Ty, Value};
 
 /// A game's constant that takes more steps than this is worked out only once for all rounds.
 const COSTLY: u32 = 1000;

@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 use msxc_assets::Colour;
 use msxc_ir::{Contents, Global, GlobalId, Operand, Storage, Type};
 
-use super::facts::Key;
-use super::value::{Range, Scalar, Ty, Value, record};
 use super::{Lowering, Outcome};
 use crate::program::{Family, Home, KindId};
+use crate::value::{Key, Range, Scalar, Ty, Value, record};
 use crate::world::{Change, Fault, Seen, Site, Stars, Subject, thirds_between};
 
 /// Data smaller than this stays out of the banks, where each piece takes 128 bytes at least.

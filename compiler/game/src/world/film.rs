@@ -4,7 +4,7 @@
 use msxc_assets::{Colour, Picture};
 
 use super::Art;
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 
 pub struct Film {
     pub columns: usize,

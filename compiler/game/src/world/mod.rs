@@ -21,8 +21,8 @@ use rustc_hash::FxHashMap;
 pub use self::demand::{Change, Seen, thirds_between};
 pub use self::painting::Subject;
 pub use self::plan::{Fault, Plan, Site, Stars};
-use crate::lower::value::{Value, record};
 use crate::program::{Family, KindId};
+use crate::value::{Value, record};
 
 const COLUMNS: usize = 32;
 const ROWS: usize = 24;

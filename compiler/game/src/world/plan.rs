@@ -15,8 +15,8 @@ use super::demand::{Change, Demand, Overlay, Purpose, Seen, Thirds, Use, third_o
 use super::layout::sprites::Sprites;
 use super::layout::{Inputs, Layout, stages};
 use super::{Art, COLUMNS, World, film};
-use crate::lower::value::{Value, record};
 use crate::program::{Family, KindId};
+use crate::value::{Value, record};
 
 /// What is wrong with a line of the game, and a hint.
 pub type Fault = (String, &'static str);

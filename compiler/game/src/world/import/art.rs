@@ -7,9 +7,9 @@ use msxc_source::{Diagnostic, Span};
 
 use super::options::Options;
 use super::{Imported, Importer, error, guess, rows};
-use crate::lower::value::Value;
 use crate::program::Family;
 use crate::syntax::ast::{self, ArtKind, Expr, Name};
+use crate::value::Value;
 use crate::world::Art;
 
 const MOST_FRAMES: usize = 127;

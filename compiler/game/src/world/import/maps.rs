@@ -8,9 +8,9 @@ use msxc_source::Span;
 use super::art::evenly_timed;
 use super::options::Options;
 use super::{Imported, Importer, error, guess, rows};
-use crate::lower::value::Value;
 use crate::program::{Entity, Family, KindId};
 use crate::syntax::ast::{self, Name};
+use crate::value::Value;
 use crate::world::{Art, COLUMNS, EMPTY, Map, Placing, ROWS, Size};
 
 /// What RAM can hold of a map at once.

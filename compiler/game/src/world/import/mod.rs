@@ -15,9 +15,9 @@ use rustc_hash::FxHashMap;
 
 use self::options::Options;
 use super::{Art, Cell, MapTile, World};
-use crate::lower::value::Value;
 use crate::program::{Family, Program, declared_twice};
 use crate::syntax::ast::{self, ArtKind, ItemKind, Name};
+use crate::value::Value;
 
 /// Tags that exist even if no tile has them.
 const ENGINE_TAGS: [&str; 3] = ["solid", "platform", "ladder"];

@@ -4,9 +4,9 @@ use msxc_source::{Diagnostic, Span};
 
 use super::options::Options;
 use super::{Imported, Importer, error, rows};
-use crate::lower::value::Value;
 use crate::program::Family;
 use crate::syntax::ast::{Expr, SoundDeclaration};
+use crate::value::Value;
 
 /// Where some bytes of a voice are written, among the texts that make it up.
 fn locate(texts: &[Expr], mut bytes: std::ops::Range<usize>) -> Option<Span> {

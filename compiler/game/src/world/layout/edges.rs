@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::smooth::successors;
 use super::{Inputs, stages};
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 use crate::world::{COLUMNS, Map};
 
 /// The most that the lists of all maps may add to a cartridge.

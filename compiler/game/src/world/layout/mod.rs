@@ -21,7 +21,7 @@ use self::patterns::{Crowd, Owner, allot};
 use self::transfers::{Loads, Packer};
 use super::World;
 use super::demand::{ALL_THIRDS, Demand, Overlay};
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 
 /// Everything that a layout follows from.
 #[derive(Clone, Copy)]

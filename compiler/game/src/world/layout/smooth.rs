@@ -8,7 +8,7 @@ use msxc_source::Diagnostic;
 
 use super::claims::{Thing, thirds_of};
 use super::{Inputs, Numbers, stages};
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 use crate::world::demand::{ALL_THIRDS, Change, Thirds};
 use crate::world::{Map, World};
 

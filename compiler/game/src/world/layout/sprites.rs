@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use msxc_assets::{Layer, SpriteSize, pack_sprite};
 use msxc_ir::notes::{Notes, Usage};
 
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 use crate::world::World;
 
 const TABLE_BYTES: usize = 2048;

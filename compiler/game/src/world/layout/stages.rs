@@ -7,8 +7,8 @@ use msxc_assets::Property;
 use super::claims::Thing;
 use super::smooth::{self, Slide};
 use super::{Inputs, Numbers};
-use crate::lower::value::{Scalar, Ty, Value, record};
 use crate::program::{Family, KindId};
+use crate::value::{Scalar, Ty, Value, record};
 use crate::world::demand::third_of;
 use crate::world::{COLUMNS, EMPTY, Map, Placing, ROWS, World};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use msxc_assets::{PATTERNS, Tile};
 
 use super::patterns::{Claim, Owner};
-use crate::lower::value::{Value, record};
+use crate::value::{Value, record};
 use crate::world::World;
 use crate::world::demand::Thirds;
 
