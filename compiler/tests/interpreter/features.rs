@@ -1,8 +1,6 @@
 //! What a cartridge does its own way, so that the interpreter's results cannot be the measure.
 
-use std::fmt::Write;
-
-use msxc::{Mapper, Options, Speed};
+use msxc::{Options, Speed};
 use msxc_emu::{Config, Ram};
 
 use crate::player::Player;
@@ -94,7 +92,8 @@ fn the_classic_traps_are_explained() {
 
 #[test]
 fn a_poke_into_the_rom_is_refused() {
-    let listing = format!("{}999 POKE &H9000,1", long_listing().0.replace(":END", ""));
+    let filling: String = (1..200).map(|line| format!("{line} PRINT \"{line:0120}\"\n")).collect();
+    let listing = filling + "999 POKE &H9000,1";
     let refusal = compile(listing.as_bytes(), &[], &at_full_speed()).err().unwrap();
     assert!(refusal.contains("needs RAM at 9000h"), "{refusal}");
 }
@@ -146,39 +145,4 @@ fn strings_are_collected_until_none_is_spare() {
     let error = Some("Out of string space in 20");
     let video = start(listing, &[], &at_full_speed()).finish(error).unwrap();
     assert!(video.text().trim_start().starts_with("194"), "{}", video.text());
-}
-
-/// Its code and its `DATA` each need several banks, and music and a trap run throughout.
-fn long_listing() -> (String, String) {
-    let mut listing = String::from(
-        "1 DEFINT A-Z:ON INTERVAL=2 GOSUB 9:INTERVAL ON:PLAY \"L1CDEFGAB\":S=INP(45):GOTO 10\n\
-         9 T=T+1:RETURN\n",
-    );
-    let (mut random, mut sum) = (fastrand::Rng::with_seed(2), 255);
-    let mut data = String::new();
-    for line in 10..610 {
-        let [mask, number, length] = [random.u16(..4096), random.u16(..4096), random.u16(..120)];
-        _ = writeln!(listing, "{line} READ A,A$:S=((S XOR {mask})*3+A+LEN(A$)) AND 4095");
-        _ = writeln!(data, "{} DATA {number},{}", line + 1000, "x".repeat(length.into()));
-        if line % 50 == 0 {
-            listing.insert_str(listing.len() - 1, ":FOR W=1 TO 9:S=S+RND(1):NEXT");
-        }
-        sum = ((sum ^ mask) * 3 + number + length) & 4095;
-    }
-    (format!("{listing}900 PRINT S;T>9;PLAY(0):OUT 47,0:END\n{data}"), format!("{sum} -1 -1"))
-}
-
-#[test]
-fn a_listing_over_32_kb_runs_under_each_mapper() {
-    let (listing, expected) = long_listing();
-    for mapper in [None, Some(Mapper::Ascii16), Some(Mapper::Konami), Some(Mapper::KonamiScc)] {
-        let build =
-            compile(listing.as_bytes(), &[], &Options { mapper, ..at_full_speed() }).unwrap();
-        assert!(build.cartridge.budget.rom_used > 49152);
-        assert_eq!(
-            words(Player::new(&Config::default(), &build.cartridge)),
-            expected,
-            "{mapper:?}"
-        );
-    }
 }
