@@ -28,8 +28,8 @@ pub use speed::Speed;
 use data::Data;
 use flow::{Flow, Steps};
 use graph::Graph;
-use syntax::Line;
 use syntax::ast::Statement;
+use syntax::{Line, NEEDS_MSX2};
 
 pub struct Listing<'a> {
     pub name: &'a str,
@@ -72,7 +72,8 @@ pub fn compile(
     lower::lower(&graph, speed, routines).map_err(|why| diagnostics.push(why)).ok()
 }
 
-/// What a cartridge cannot do is an error, unless the program never gets there or catches it.
+/// What a cartridge cannot do is an error, unless the program never gets there, or is only trying
+/// whether it has an MSX2.
 fn report_refusals(graph: &Graph, lines: &[Line], diagnostics: &mut Diagnostics) {
     let message = |what, why| format!("{what} is not supported: {why}");
     let mut reported = BTreeSet::new();
@@ -82,7 +83,7 @@ fn report_refusals(graph: &Graph, lines: &[Line], diagnostics: &mut Diagnostics)
             && reported.insert(span.start)
         {
             let hint = "it raises \"Illegal function call\", which ON ERROR catches here";
-            diagnostics.push(match graph.nodes[id].caught {
+            diagnostics.push(match graph.nodes[id].caught && *why == NEEDS_MSX2 {
                 true => Diagnostic::warning(span, message(what, why)).hint(hint),
                 false => Diagnostic::error(span, message(what, why)),
             });
