@@ -77,6 +77,7 @@ fn a_listing_past_a_limit_is_refused() {
         (format!("1 {}", "END:".repeat(20_001)), "up to 20000 statements"),
         (format!("1 A={}1", "(".repeat(50_000)), "over 320 words"),
         (lines(1100, |n| format!("{n} GOSUB {}\n", n + 1)), "up to 1000 subroutines"),
+        (lines(3000, |n| format!("{n} FOR I=1 TO 3:IF A THEN NEXT\n")), "too tangled"),
         (
             lines(9, |n| format!("{n} IF A THEN DEFINT {}\n", char::from(65 + n as u8))),
             "over 32 ways",

@@ -18,7 +18,7 @@ const DEFAULT_TYPES: Types = [Kind::Double; 26];
 const MOST_TYPE_TABLES: usize = 32;
 const MOST_STATEMENTS: usize = 20_000;
 const MOST_SUBROUTINES: usize = 1000;
-/// Counted in visits to a site, and loops that may be open there. Real programs need under 1%.
+/// Counted in visits to a site. One weighs more if many loops may be the innermost there.
 const MOST_WORK: usize = 20_000_000;
 
 fn absorb(set: &mut FixedBitSet, more: &FixedBitSet) -> bool {
@@ -90,7 +90,7 @@ impl<'a> Flow<'a> {
         while !flow.pending.is_empty() {
             while let Some(site) = flow.pending.pop() {
                 flow.visit(site);
-                work += 1 + flow.loops_at(site).count_ones(..);
+                work += 1 + flow.loops_at(site).count_ones(..).pow(2) / 64;
                 flow.check_limits(site, work)?;
             }
             // A loop's stack or a subroutine's exits have grown, which concerns other sites.
