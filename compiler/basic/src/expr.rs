@@ -224,7 +224,9 @@ impl Expr {
             Op::Below(_) => {
                 self.args[0].range.low < 0.0 || self.args[0].range.high >= self.args[1].range.low
             }
-            Op::Call(routine, _) => crate::runtime::may_fail(routine, &self.args),
+            Op::Call(routine, _) => {
+                crate::runtime::may_fail(routine, self.args.first().map(|first| first.range))
+            }
             Op::Datum | Op::Allocate(_) | Op::Guess(_) => true,
             _ => false,
         }

@@ -2,7 +2,6 @@
 
 use msxc_ir::Type;
 
-use crate::expr::Expr;
 use crate::range::Range;
 
 /// The result of a routine.
@@ -99,8 +98,9 @@ pub fn only_reads(routine: &str) -> bool {
 }
 
 /// Whether a call can end in an error, and so needs the current line to be known.
-pub fn may_fail(routine: &str, arguments: &[Expr]) -> bool {
-    let first_exceeds = |most| !arguments[0].range.within(Range::whole(0, most));
+pub fn may_fail(routine: &str, first_argument: Option<Range>) -> bool {
+    let first_exceeds =
+        |most| !first_argument.is_some_and(|range| range.within(Range::whole(0, most)));
     match routine {
         "basic_stick" => first_exceeds(2),
         "basic_strig" => first_exceeds(4),

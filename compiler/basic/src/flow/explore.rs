@@ -90,7 +90,7 @@ impl<'a> Flow<'a> {
         while !flow.pending.is_empty() {
             while let Some(site) = flow.pending.pop() {
                 flow.visit(site);
-                work += 1 + flow.loops_at(site).count_ones(..).pow(2) / 64;
+                work += 1 + flow.loops_at(site).count_ones(..).pow(2) / 16;
                 flow.check_limits(site, work)?;
             }
             // A loop's stack or a subroutine's exits have grown, which concerns other sites.

@@ -10,7 +10,6 @@ use super::charset;
 use super::expression::VALUE;
 use super::keyword::Keyword;
 use super::lexer::{Token, Tokens};
-use super::line::Line;
 use super::reader::SourceLine;
 use crate::fault::Fault;
 
@@ -131,17 +130,8 @@ fn describe(pattern: &RichPattern<Token>) -> Option<String> {
 pub fn about_listing(
     lines: &BTreeMap<u16, SourceLine>,
     lexed: &[Tokens],
-    parsed: &[Line],
     diagnostics: &mut Diagnostics,
 ) {
-    for part in parsed.iter().flat_map(|line| &line.parts) {
-        for missing in part.statement.lines().iter().filter(|line| !lines.contains_key(line)) {
-            let hint = "the program stops with \"Undefined line number\" if it tries to use it";
-            diagnostics.push(
-                Diagnostic::warning(part.span, format!("there is no line {missing}")).hint(hint),
-            );
-        }
-    }
     for (source, tokens) in lines.values().zip(lexed) {
         diagnostics.0.extend(foreign_character(source, tokens));
         diagnostics.0.extend(name_read_as_command(source, tokens));

@@ -40,7 +40,15 @@ pub fn parse(lines: &BTreeMap<u16, SourceLine>, diagnostics: &mut Diagnostics) -
         let parts = cut(&tokens.tokens).into_iter().flat_map(|piece| parser.parts(piece)).collect();
         parsed.push(Line { number, parts });
     }
-    advice::about_listing(lines, &lexed, &parsed, diagnostics);
+    for part in parsed.iter().flat_map(|line| &line.parts) {
+        for missing in part.statement.lines().iter().filter(|line| !lines.contains_key(line)) {
+            let hint = "the program stops with \"Undefined line number\" if it tries to use it";
+            diagnostics.push(
+                Diagnostic::warning(part.span, format!("there is no line {missing}")).hint(hint),
+            );
+        }
+    }
+    advice::about_listing(lines, &lexed, diagnostics);
     parsed
 }
 
