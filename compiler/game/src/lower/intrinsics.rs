@@ -1,6 +1,6 @@
 //! What the library can ask of the compiler: every name that starts with `@`.
 
-use msxc_ir::{Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
+use msxc_ir::{Condition, Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
 
 use super::flow::Label;
 use super::{Failed, Lowering, Outcome};
@@ -263,6 +263,9 @@ impl Lowering<'_> {
                 from: self.bytes_at(array, start)?,
                 count: self.operand(count, Type::Word)?,
             }),
+            ("fault", [Value::Text(message)]) => {
+                Op::Check(Condition::ALWAYS, self.module.notes.faults.push(message.to_string()))
+            }
             ("halt", []) => Op::Halt,
             ("loading", []) => {
                 self.call_library("begin_loading", Vec::new())?;
