@@ -65,7 +65,7 @@ impl Writer {
             0 => self.pick(&[0, 1, 2, 7, 8, 100, 127, 255, 256, 1000]).to_string(),
             1 if !self.fields.is_empty() => self.pick(self.fields).into(),
             2 if !self.counters.is_empty() => self.index(),
-            ..6 => self.pick(&["a", "b", "c", "d", "e"]).into(),
+            1..6 => self.pick(&["a", "b", "c", "d", "e"]).into(),
             6 | 7 => self.place().0,
             8 => {
                 let (operator, by) =
@@ -103,7 +103,7 @@ impl Writer {
             0 => format!("tell(int({}))", self.expression(2)),
             1 => format!("e = {} & {}", self.expression(1), self.pick(&[7, 255, 1023])),
             2 => format!("vpoke(0x1C80 + {}, byte({}))", self.index(), self.expression(1)),
-            ..7 => {
+            3..7 => {
                 let (place, ty) = self.place();
                 format!("{place} = {ty}({})", self.expression(2))
             }
