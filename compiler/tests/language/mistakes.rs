@@ -16,5 +16,7 @@ fn each_mistake_is_explained() {
         );
         told += &format!("=== {title}\n{reported}");
     }
-    insta::assert_snapshot!(told);
+    // The count of cycles changes with every improvement to the engine.
+    let lines = told.lines().map(|line| line.split(" took ").next().unwrap_or(line));
+    insta::assert_snapshot!("each_mistake_is_explained", lines.collect::<Vec<_>>().join("\n"));
 }
