@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "their helpers fail as tests do")]
 
 mod arithmetic;
+mod files;
 mod mistakes;
 mod pairs;
 mod walls;
