@@ -1,51 +1,13 @@
 //! The AY-3-8910's registers: three sound channels and the joystick ports.
 
+use crate::FaultKind;
+use crate::sound::{ENVELOPE_SHAPE, MIXER, Sound};
 use crate::synth::Synth;
-use crate::{CYCLES_PER_SECOND, FaultKind};
 
 const USED_BITS: [u8; 16] =
     [255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255];
-pub(crate) const ENVELOPE_SHAPE: usize = 13;
-const MIXER: usize = 7;
 const JOYSTICK_LINES: usize = 14;
 const JOYSTICK_CONTROL: usize = 15;
-
-/// The sixteen registers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sound(pub [u8; 16]);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Channel {
-    pub period: u16,
-    pub tone: bool,
-    pub noise: bool,
-    pub volume: u8,
-    /// The envelope sets the volume.
-    pub envelope: bool,
-}
-
-impl Channel {
-    pub fn is_audible(self) -> bool {
-        (self.volume > 0 || self.envelope) && (self.noise || self.tone && self.period > 0)
-    }
-
-    pub fn hertz(self) -> f64 {
-        CYCLES_PER_SECOND as f64 / 32.0 / f64::from(self.period.max(1))
-    }
-}
-
-impl Sound {
-    pub fn channels(&self) -> [Channel; 3] {
-        let registers = &self.0;
-        [0, 1, 2].map(|n| Channel {
-            period: u16::from_le_bytes([registers[2 * n], registers[2 * n + 1] & 15]),
-            tone: registers[MIXER] >> n & 1 == 0,
-            noise: registers[MIXER] >> n & 8 == 0,
-            volume: registers[8 + n] & 15,
-            envelope: registers[8 + n] & 16 != 0,
-        })
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Psg {

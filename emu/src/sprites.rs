@@ -121,7 +121,7 @@ pub(crate) fn events(video: &Video, lines: &Range<usize>) -> Events {
     Events { fifth: fifth.map(|(_, plane)| plane), collision }
 }
 
-pub(crate) fn draw(video: &Video, picture: &mut Picture) {
+fn draw(video: &Video, picture: &mut Picture) {
     let mut visible = Vec::new();
     video.scan(&(0..HEIGHT), |sprite, y, bits| visible.push((sprite, y, bits)));
     for &(sprite, y, bits) in visible.iter().rev().filter(|(sprite, ..)| sprite.colour != 0) {
@@ -130,5 +130,14 @@ pub(crate) fn draw(video: &Video, picture: &mut Picture) {
                 picture.0[y * WIDTH + x as usize] = sprite.colour;
             }
         }
+    }
+}
+
+impl Video {
+    /// The background with the sprites on it.
+    pub fn picture(&self) -> Picture {
+        let mut picture = self.background();
+        draw(self, &mut picture);
+        picture
     }
 }

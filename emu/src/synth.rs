@@ -1,7 +1,7 @@
 //! The sound that the PSG's registers make.
 
 use crate::CYCLES_PER_SECOND;
-use crate::psg::{ENVELOPE_SHAPE, Sound};
+use crate::sound::{ENVELOPE_SHAPE, Sound};
 
 pub const SAMPLE_RATE: u32 = 44_100;
 /// A tone's output flips once in as many steps as its period.

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::sprites;
-
 /// Where openMSX starts the 240 pixels of SCREEN 0.
 const TEXT_MARGIN: usize = 9;
 pub const WIDTH: usize = 256;
@@ -139,12 +137,6 @@ impl Video {
             }
         }
         Picture(pixels)
-    }
-
-    pub fn picture(&self) -> Picture {
-        let mut picture = self.background();
-        sprites::draw(self, &mut picture);
-        picture
     }
 
     pub(crate) fn sprite_table(&self) -> Range<usize> {

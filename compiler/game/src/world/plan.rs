@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::demand::{Change, Demand, Overlay, Purpose, Seen, Thirds, Use, third_of};
 use super::layout::sprites::Sprites;
-use super::layout::{Inputs, Layout, stages};
+use super::layout::{Inputs, Layout, things};
 use super::{Art, COLUMNS, World, film};
 use crate::program::{Family, KindId};
 use crate::value::{Value, record};
@@ -176,7 +176,7 @@ impl Plan {
         seen: Seen,
     ) -> usize {
         let first =
-            if family == Family::Map { stages::of_map(0) } else { stages::of_picture(world, 0) };
+            if family == Family::Map { things::of_map(0) } else { things::of_picture(world, 0) };
         self.demand.shown.extend(numbers.map(|number| (first + number, seen)));
         first
     }

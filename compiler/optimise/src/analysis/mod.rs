@@ -1,6 +1,5 @@
 //! Facts about a program, which change nothing.
 
-pub mod contents;
 pub mod effects;
 pub mod linear;
 pub mod liveness;

@@ -6,7 +6,7 @@ use msxc_ir::{Function, Global, GlobalId, Op, Operand, Place, Table, Terminator,
 use super::counting::Count;
 use super::evolution::{Evolution, Study};
 use super::groups::LONGEST_PAGED_ARRAY;
-use super::induction::{Site, Survey};
+use super::survey::{Site, Survey};
 use crate::analysis::linear::Linear;
 use crate::edit::{Writer, append};
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::counting::Count;
 use super::evolution::{Evolution, Study};
-use super::induction::Survey;
+use super::survey::Survey;
 use crate::analysis::linear::Linear;
 use crate::analysis::ranges::Point;
 use crate::edit::Writer;

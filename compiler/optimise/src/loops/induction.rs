@@ -4,8 +4,9 @@ use msxc_ir::flow::LoopId;
 use msxc_ir::{BlockId, Function, Global, GlobalId, Module, Operand, Table, Value};
 use rustc_hash::FxHashMap;
 
-use super::counting::{Bottom, Count};
+use super::counting::Bottom;
 use super::evolution::{Evolution, Study};
+use super::survey::{Site, Survey};
 use super::{add_preheaders, blocks, preheader, walk};
 use crate::analysis::effects::Effects;
 use crate::analysis::linear::Reader;
@@ -17,23 +18,6 @@ use crate::memory::seeks;
 
 /// In a larger loop, stepping is a small part of the work, and there are no registers to spare.
 const LARGEST_LOOP: usize = 260;
-
-/// A loop that is about to be changed.
-pub struct Site {
-    pub preheader: BlockId,
-    pub header: BlockId,
-    pub latch: BlockId,
-}
-
-/// What is known of a loop as a whole.
-pub struct Survey {
-    pub bottom: Option<Bottom>,
-    pub count: Option<Count>,
-    /// Whether only its bottom test leaves it.
-    pub has_one_exit: bool,
-    /// Its values that are used after it, with how they step if they do.
-    pub results: Vec<(Value, Option<Evolution>)>,
-}
 
 struct Rewriter<'a> {
     globals: &'a mut Table<GlobalId, Global>,

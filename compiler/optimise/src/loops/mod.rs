@@ -8,6 +8,7 @@ pub mod hoist;
 pub mod induction;
 pub mod rotate;
 pub mod steps;
+mod survey;
 pub mod unroll;
 mod walk;
 

@@ -11,7 +11,7 @@ use super::counting::{Bottom, Count};
 use super::edge_to;
 use super::evolution::{Evolution, Study};
 use super::groups::{Group, groups};
-use super::induction::{Site, Survey};
+use super::survey::{Site, Survey};
 use crate::analysis::effects::Effects;
 use crate::analysis::linear::Linear;
 use crate::analysis::ranges::Point;

@@ -9,9 +9,9 @@ use msxc_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::analysis::contents::initial_element;
 use crate::analysis::effects::{Access, Effects, GlobalSet, is_callback};
 use crate::analysis::liveness::Liveness;
+use crate::analysis::ranges::contents::initial_element;
 use crate::analysis::shape::Shape;
 use crate::edit::{Writer, append, block_before, rewrite};
 

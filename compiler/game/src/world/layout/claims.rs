@@ -7,19 +7,10 @@ use msxc_source::Span;
 
 use super::patterns::{Claim, Order, Owner, Screens, UNSEEN};
 use super::smooth::Slide;
-use super::{Inputs, stages};
-use crate::world::demand::{ALL_THIRDS, Change, Overlay, Purpose, Seen, Thirds, third_of};
-use crate::world::{COLUMNS, EMPTY, Map};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
-    Cell(usize),
-    /// In a stage that scrolls smoothly: a cell, and the one to its right.
-    Pair(usize, usize, Option<usize>),
-    /// In a stage, and in which thirds.
-    Scenery(usize, Thirds, Tile),
-    Overlay(Overlay),
-}
+use super::things::{Thing, thirds_of};
+use super::{Inputs, things};
+use crate::world::demand::{ALL_THIRDS, Change, Overlay, Purpose, Seen, Thirds};
+use crate::world::{COLUMNS, EMPTY};
 
 type Owners = BTreeMap<Owner, Thirds>;
 
@@ -31,16 +22,6 @@ pub struct Claims {
     pub screens: Screens,
     /// Claims, and their cells.
     pub animations: Vec<(usize, Vec<usize>)>,
-}
-
-/// Where on the screen a row of a map may come.
-pub fn thirds_of(map: &Map, row: usize) -> Thirds {
-    let rows = if map.room.1 > map.view.1 {
-        0..map.view.1
-    } else {
-        row % map.room.1..row % map.room.1 + 1
-    };
-    rows.fold(0, |all, row| all | third_of(map.corner.1 + row))
 }
 
 impl Claims {
@@ -56,7 +37,7 @@ impl Claims {
         for (number, (map, slide)) in inputs.world.maps.iter().zip(slides).enumerate() {
             slide
                 .iter()
-                .for_each(|slide| claims.slide(inputs, stages::of_map(number), map.span, slide));
+                .for_each(|slide| claims.slide(inputs, things::of_map(number), map.span, slide));
         }
         claims.pictures(inputs);
         claims
@@ -73,7 +54,7 @@ impl Claims {
         let plain = || world.maps.iter().enumerate().filter(|(_, map)| map.step.is_none());
         let sets_tiles = demand.changes.iter().any(|change| matches!(change, Change::Set(_)));
         let stages =
-            plain().map(|(number, _)| stages::of_map(number)).chain(sets_tiles.then_some(0));
+            plain().map(|(number, _)| things::of_map(number)).chain(sets_tiles.then_some(0));
         let everywhere: Owners =
             match !thrifty && world.pictures.is_empty() && plain().count() == world.maps.len() {
                 true => [(Owner::Boot, ALL_THIRDS)].into(),
@@ -91,7 +72,7 @@ impl Claims {
                 used.iter_mut().zip(thirds).filter(|(_, thirds)| *thirds != 0)
             {
                 owners.extend(if thrifty {
-                    [(Owner::Stage(stages::of_map(number)), thirds)].into()
+                    [(Owner::Stage(things::of_map(number)), thirds)].into()
                 } else {
                     everywhere.clone()
                 });
@@ -191,13 +172,13 @@ impl Claims {
     }
 
     fn pictures(&mut self, inputs: Inputs) {
-        let mut blank: Owners = (0..stages::count(inputs.world))
+        let mut blank: Owners = (0..things::stage_count(inputs.world))
             .map(|stage| (Owner::Stage(stage), ALL_THIRDS))
             .collect();
         let mut any_full = false;
         for (number, cells) in inputs.pictures.iter().enumerate() {
             let (stage, span) =
-                (stages::of_picture(inputs.world, number), inputs.world.pictures[number].span);
+                (things::of_picture(inputs.world, number), inputs.world.pictures[number].span);
             for (third, cells) in cells.chunks(8 * COLUMNS).enumerate() {
                 let mut known = BTreeSet::from([Tile::default()]);
                 let looks: Vec<_> = cells.iter().filter(|&&look| known.insert(look)).collect();
@@ -260,7 +241,7 @@ fn scenes(inputs: Inputs, seen: Seen) -> BTreeSet<usize> {
         Seen::InScene(scene) => [scene].into(),
         Seen::With(kind) => {
             let places = |stage| {
-                stages::map_of(inputs.world, stage)
+                things::map_of(inputs.world, stage)
                     .is_some_and(|map| map.placings.iter().any(|placing| placing.kind == kind))
             };
             let shown = inputs

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::smooth::successors;
-use super::{Inputs, stages};
+use super::{Inputs, stages, things};
 use crate::value::{Value, record};
 use crate::world::{COLUMNS, Map};
 
@@ -44,8 +44,8 @@ fn edges(inputs: Inputs, map: &Map) -> Option<Vec<Vec<usize>>> {
 /// when the camera is at 0. Column n of a stage has those from `starts[first + n]` on.
 pub fn record(inputs: Inputs) -> Value {
     let (mut entries, mut starts, mut stages) = (Vec::new(), Vec::new(), Vec::new());
-    for stage in 0..stages::count(inputs.world) {
-        let map = stages::map_of(inputs.world, stage);
+    for stage in 0..things::stage_count(inputs.world) {
+        let map = things::map_of(inputs.world, stage);
         let fits = |edges: &Vec<Vec<usize>>| {
             entries.len() + 2 * (starts.len() + edges.len()) + 4 * edges.concat().len()
                 <= MOST_BYTES

@@ -8,6 +8,7 @@ mod patterns;
 mod smooth;
 pub mod sprites;
 pub mod stages;
+pub mod things;
 mod transfers;
 
 use std::collections::BTreeMap;
@@ -16,8 +17,9 @@ use msxc_assets::{PATTERNS, Tile};
 use msxc_ir::notes::{Notes, Usage};
 use msxc_source::Diagnostic;
 
-use self::claims::{Claims, Thing};
+use self::claims::Claims;
 use self::patterns::{Crowd, Owner, allot};
+use self::things::Thing;
 use self::transfers::{Loads, Packer};
 use super::World;
 use super::demand::{ALL_THIRDS, Demand, Overlay};
@@ -88,7 +90,7 @@ impl Layout {
         let scene_loads: Value =
             (0..inputs.world.scenes).map(|scene| load(Owner::Scene(scene))).collect();
         let stage_loads: Value =
-            (0..stages::count(inputs.world)).map(|stage| load(Owner::Stage(stage))).collect();
+            (0..things::stage_count(inputs.world)).map(|stage| load(Owner::Stage(stage))).collect();
         let rooms = stages::rooms(inputs, &slides, &numbers);
         let packer = Packer::new(inputs.world, loads.data().chain(rooms.iter().map(Vec::as_slice)));
         let (stride, capacity, tallest) = stages::storage(inputs.world);
@@ -206,7 +208,7 @@ fn animations(inputs: Inputs, claims: &Claims, firsts: &[u8]) -> Value {
             patterns: frames().flat_map(|tile| tile.pattern).collect::<Vec<u8>>(),
             colours: colours,
             steady: steady,
-            thirds: (0..stages::count(inputs.world)).map(thirds).collect::<Vec<u8>>(),
+            thirds: (0..things::stage_count(inputs.world)).map(thirds).collect::<Vec<u8>>(),
         }
     };
     claims.animations.iter().map(animation).collect()

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use msxc_assets::Tile;
 use msxc_source::Diagnostic;
 
-use super::claims::{Thing, thirds_of};
-use super::{Inputs, Numbers, stages};
+use super::things::{Thing, thirds_of};
+use super::{Inputs, Numbers, things};
 use crate::value::{Value, record};
 use crate::world::demand::{ALL_THIRDS, Change, Thirds};
 use crate::world::{Map, World};
@@ -120,7 +120,7 @@ pub fn part(parts: &[usize], cell: Option<usize>) -> u8 {
 pub fn record(world: &World, slides: &[Option<Slide>], numbers: &Numbers) -> Value {
     let parts = parts(slides);
     let (mut lefts, mut rights, mut stages) = (vec![u8::MAX], vec![u8::MAX], Vec::new());
-    for stage in 0..stages::count(world) {
+    for stage in 0..things::stage_count(world) {
         let pairs = stage
             .checked_sub(1)
             .and_then(|map| slides.get(map)?.as_ref())

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use msxc_assets::Property;
 
-use super::claims::Thing;
 use super::smooth::{self, Slide};
+use super::things::{Thing, map_of, of_map, of_picture, stage_count};
 use super::{Inputs, Numbers};
 use crate::program::{Family, KindId};
 use crate::value::{Scalar, Ty, Value, record};
@@ -14,22 +14,6 @@ use crate::world::{COLUMNS, EMPTY, Map, Placing, ROWS, World};
 
 /// Up to this many cells, rows are padded to a power of two so that finding a cell is a shift.
 const MOST_PADDED: usize = 8192;
-
-pub fn count(world: &World) -> usize {
-    of_picture(world, world.pictures.len())
-}
-
-pub fn of_map(map: usize) -> usize {
-    1 + map
-}
-
-pub fn of_picture(world: &World, picture: usize) -> usize {
-    of_map(world.maps.len()) + picture
-}
-
-pub fn map_of<'w>(world: &'w World, stage: usize) -> Option<&'w Map> {
-    world.maps.get(stage.checked_sub(1)?)
-}
 
 /// The length of a row in RAM if all stages share one, the cells in all, and the most rows.
 pub fn storage(world: &World) -> (Option<usize>, usize, usize) {
@@ -75,7 +59,7 @@ pub fn records(world: &World) -> Value {
             start_y: start / rooms.0,
         }
     };
-    (0..count(world)).map(stage).collect()
+    (0..stage_count(world)).map(stage).collect()
 }
 
 /// The numbers in each room of each map, and then in each picture.

@@ -7,12 +7,12 @@ use msxc_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::contents::initial_range;
 use super::drift::Cycles;
 use super::graph::{Kind, Node};
 use super::program::{Port, Program};
 use super::transfer::{Relation, tested_operator};
 use super::{Nodes, Point};
-use crate::analysis::contents::initial_range;
 use crate::analysis::effects::{Access, GlobalSet, is_callback};
 use crate::analysis::shape::Shape;
 use crate::edit::dominator_order;

@@ -5,6 +5,7 @@
 //! holds the union of all that is stored in it, and a loop's counter bounds what the loop adds up.
 
 mod build;
+pub mod contents;
 mod drift;
 mod graph;
 mod program;

@@ -5,9 +5,9 @@ use msxc_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::contents::initial_range;
 use super::graph::{Graph, Kind, Node};
 use super::range::Range;
-use crate::analysis::contents::initial_range;
 use crate::analysis::effects::{Effects, GlobalSet};
 use crate::analysis::liveness::Liveness;
 

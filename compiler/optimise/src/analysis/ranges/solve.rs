@@ -5,10 +5,10 @@ use msxc_ir::flow::postorder;
 use msxc_ir::{Binary, Global, GlobalId, Id, Table, Type};
 use rustc_hash::FxHashMap;
 
+use super::contents::initial_range;
 use super::graph::{Graph, Inflow, Kind, Node};
 use super::range::{Interval, Range};
 use super::transfer;
-use crate::analysis::contents::initial_range;
 
 /// How often a merge may grow round a cycle exactly, then by the limits that it is compared with,
 /// then by the limits of its type.

@@ -3,7 +3,7 @@
 use msxc_ir::{Binary, GlobalId, Op, Operand, Place, Storage, Type, Unary, Video};
 
 use super::Simplifier;
-use crate::analysis::contents::initial_element;
+use crate::analysis::ranges::contents::initial_element;
 
 impl Simplifier<'_> {
     /// `ty` is what is loaded or stored there; a block transfer has none.

@@ -2,7 +2,7 @@
 
 use msxc_ir::{Global, Operand, Type};
 
-use super::ranges::Range;
+use super::range::Range;
 
 /// Nothing if the element lies outside the global or is known only to the linker.
 pub fn initial_element(global: &Global, index: u32) -> Option<Operand> {
