@@ -52,7 +52,6 @@ impl Lowering<'_> {
         Ok(Some(match (name, arguments) {
             ("nothing", []) => Value::Nothing,
             ("type", [value]) => self.type_name(value).into(),
-            ("describe", [value]) => self.describe(value).as_str().into(),
             ("constant", [value]) => value.is_constant().into(),
             ("range", &[Value::Scalar(Scalar { range, .. })]) => {
                 record! { low: range.low, high: range.high }
