@@ -10,6 +10,16 @@ use crate::syntax::ast::Relation;
 
 ids!(ArrayId, BlobId, VariableId);
 
+/// What is made of an estimate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Floor,
+    Fix,
+    Sign,
+    /// It stands in for a variable. If that is checked, it must show that there was no error.
+    Keep { variable: VariableId, is_checked: bool },
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     Constant(Decimal),
@@ -56,6 +66,10 @@ pub enum Op {
     Below(Fault),
     /// Its argument if that is an integer in the range; otherwise the node falls back.
     Guess(Range),
+    /// The verdict on its argument if an estimate settles it; otherwise the node falls back.
+    Estimate(Verdict),
+    /// The estimate that stands in for a variable.
+    Kept(VariableId),
     /// Sums and products that checks on their operands keep within 0..=32767.
     Index,
     /// The low sixteen bits of a sum of words, as an integer.
@@ -186,6 +200,35 @@ impl Expr {
         })
     }
 
+    /// Changes each part, after those inside it.
+    pub fn visit(&mut self, change: &mut impl FnMut(&mut Self)) {
+        self.args.iter_mut().for_each(|argument| argument.visit(change));
+        change(self);
+    }
+
+    /// Whether this operation alone can be carried out on estimates, and is not on words.
+    pub fn is_estimable(&self) -> bool {
+        let has_routine = match self.op {
+            Op::Add | Op::Subtract | Op::Multiply | Op::Divide => true,
+            Op::Negate | Op::Abs | Op::Single | Op::ByAddress => true,
+            Op::Power => self.args[1].constant() == Some(2.into()),
+            Op::Call(routine, _) => matches!(
+                routine,
+                "number_sin" | "number_cos" | "number_atn" | "number_atn_ratio" | "number_sqr"
+            ),
+            _ => false,
+        };
+        has_routine && (self.range.is_empty() || !self.range.is_word())
+    }
+
+    /// The parts that an estimate of it starts from.
+    pub fn inputs(&self) -> Vec<&Self> {
+        match self.is_estimable() {
+            true => self.args.iter().flat_map(Self::inputs).collect(),
+            false => vec![self],
+        }
+    }
+
     /// Whether the two are written alike, whatever is known about their values.
     pub fn same(&self, other: &Self) -> bool {
         let is_written = |op: &&Op| !matches!(op, Op::Guess(_));
@@ -199,6 +242,7 @@ impl Expr {
             Op::Call(routine, _) => !crate::runtime::only_reads(routine),
             Op::Random | Op::Datum | Op::Inp | Op::Poke | Op::Vpoke | Op::Out => true,
             Op::Allocate(_) | Op::Erase(_) | Op::Load { .. } | Op::Restore(_) | Op::Reserve => true,
+            Op::Estimate(verdict) => matches!(verdict, Verdict::Keep { .. }),
             _ => false,
         }
     }
@@ -227,7 +271,15 @@ impl Expr {
             Op::Call(routine, _) => {
                 crate::runtime::may_fail(routine, self.args.first().map(|first| first.range))
             }
-            Op::Datum | Op::Allocate(_) | Op::Guess(_) => true,
+            Op::Datum | Op::Allocate(_) => true,
+            _ => self.may_fall_back(),
+        }
+    }
+
+    pub fn may_fall_back(&self) -> bool {
+        match self.op {
+            Op::Estimate(Verdict::Keep { is_checked, .. }) => is_checked,
+            Op::Guess(_) | Op::Estimate(_) => true,
             _ => false,
         }
     }

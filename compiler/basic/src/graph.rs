@@ -63,6 +63,33 @@ impl Action {
         self.parts().skip(matches!(self, Self::Assign(..)).into())
     }
 
+    /// The expressions that it evaluates: not the place that it sets, but that place's index.
+    pub fn operands(&self) -> impl Iterator<Item = &Expr> {
+        let mut all = self.expressions();
+        if let Self::Assign(target, _) = self {
+            all.splice(..1, &target.args);
+        }
+        all.into_iter()
+    }
+
+    pub fn operands_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Assign(target, value) => target.args.iter_mut().chain([value]).collect(),
+            Self::Do(expr) | Self::Branch(expr) | Self::Switch(expr) => vec![expr],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Changes each part of its operands, after those inside it.
+    pub fn visit(&mut self, change: &mut impl FnMut(&mut Expr)) {
+        self.operands_mut().into_iter().for_each(|operand| operand.visit(change));
+    }
+
+    /// Whether it changes nothing until all its operands are known.
+    pub fn can_start_again(&self) -> bool {
+        self.parts().skip(matches!(self, Self::Do(_)).into()).all(|part| !part.acts())
+    }
+
     pub fn calls(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.parts().any(|part| matches!(part.op, Op::Call(routine, _) if is_wanted(routine)))
     }

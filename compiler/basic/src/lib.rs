@@ -66,7 +66,8 @@ pub fn compile(
     if speed != Speed::Max {
         pace::keep_time(&mut graph);
     }
-    if speculate::run(&mut graph) {
+    let rom_to_spare = !lower::may_need_low_ram(&graph);
+    if speculate::run(&mut graph, rom_to_spare) {
         infer::round(&mut graph);
     }
     lower::lower(&graph, speed, routines).map_err(|why| diagnostics.push(why)).ok()

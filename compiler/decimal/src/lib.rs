@@ -5,12 +5,14 @@
 
 mod arithmetic;
 mod bytes;
+mod estimate;
 mod text;
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Neg;
 
+pub use estimate::estimate_bytes;
 pub use text::{Kind, Reading};
 
 const DIGITS: u32 = 14;

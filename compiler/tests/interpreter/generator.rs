@@ -72,10 +72,11 @@ pub fn listing(seed: u64, handlers: bool) -> String {
 }
 
 /// Statements that take the address of each variable and array, and of the program's counters.
+/// The large array leaves no room for estimates.
 pub fn addresses_taken() -> String {
     let others = ["I0", "J0", "I0%", "J0%", "P(0)", "Q%(0,0)", "Z(0)"];
     let all = TAME.iter().chain(WILD).chain(&others);
-    all.map(|name| format!("AD=VARPTR({name})")).collect::<Vec<_>>().join(":")
+    all.map(|name| format!("AD=VARPTR({name}):")).collect::<String>() + "DIM LA%(2000)"
 }
 
 impl Generator {
@@ -110,6 +111,8 @@ impl Generator {
             ("tame", false) => TAME_FORMS,
             ("wild", true) => &["{WILD}", "{WILD}", "{tame}", "{edge}"],
             ("wild", false) => WILD_FORMS,
+            ("fraction", true) => &["{tame}", "{tame}/7", "{WILD}", "{edge}", "RND(1)"],
+            ("fraction", false) => FRACTION_FORMS,
             ("text", true) => &["{TEXT}", "{TEXT}", "\"HELLO\"", "\"\"", "\"12.5\"", "\"L\""],
             ("text", false) => TEXT_FORMS,
             (_, true) => &["{tame}{relation}{tame}", "{wild}{relation}{wild}", "{tame}"],
@@ -151,9 +154,19 @@ impl Generator {
                     self.line("REM".into());
                 }
                 8 if self.level > 0 => _ = self.line(format!("IF {test} THEN RETURN")),
+                9 if !self.counters.is_empty() => self.estimates(&first),
                 _ => _ = self.line(format!("{first}:{second}")),
             }
         }
+    }
+
+    /// Fractions in `G` and `H!`, of which mostly only whole parts and signs are used.
+    fn estimates(&mut self, between: &str) {
+        let [first, second, used, used_again] =
+            [&["G={fraction}*SIN({fraction})"], DERIVED, VERDICTS, VERDICTS].map(|a| self.short(a));
+        self.line(format!("{first}:{second}:{between}"));
+        self.line(used);
+        self.line(used_again);
     }
 
     fn repetition(&mut self) {
@@ -242,6 +255,39 @@ const WILD_FORMS: &[&str] = &[
     "VAL({text})",
     "FNU({wild},{tame})",
     "{tame}*{edge}",
+];
+
+const FRACTION_FORMS: &[&str] = &[
+    "SIN({fraction})",
+    "COS({fraction})",
+    "ATN({fraction})",
+    "ATN({fraction}/1.7)",
+    "SQR(ABS({fraction}))",
+    "({fraction}-{fraction})",
+    "-{fraction}*{fraction}",
+    "({fraction})^2",
+    "{fraction}/(ABS({fraction})+.1)",
+];
+
+const DERIVED: &[&str] = &[
+    "H!=G*{fraction}",
+    "G=G+{fraction}:H!=G/3",
+    "H!=SQR(G*G+{edge})",
+    "H!=INT(G)/7+G",
+    "H!=ATN({fraction}/G)",
+    "H!=SQR(G+{byte})",
+    "H!=G*{cell}",
+];
+
+const VERDICTS: &[&str] = &[
+    "{WILD}=INT(G)+FIX(H!*9)",
+    "{TAME}=SGN(G-{fraction})",
+    "IF G{relation}H! THEN {TAME}={tame}",
+    "IF H!>{edge} THEN W=INT(G) ELSE G=1",
+    "E%=99*COS(G+H!)",
+    "P(7+7*SIN(H!))={tame}",
+    "V=V+INT({fraction}*COS({fraction}))",
+    "{WILD}=G",
 ];
 
 const TEXT_FORMS: &[&str] = &[

@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod bench;
+mod estimates;
 mod functions;
 #[path = "../rig/mod.rs"]
 mod rig;

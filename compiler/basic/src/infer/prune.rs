@@ -40,15 +40,11 @@ pub fn keep_edges(node: &mut Node, taken: &[bool]) {
 }
 
 fn simplify_node(node: &mut Node) {
-    match &mut node.action {
-        Action::Assign(target, value) => target.args.iter_mut().chain([value]).for_each(simplify),
-        Action::Do(expr) | Action::Branch(expr) | Action::Switch(expr) => simplify(expr),
-        _ => {}
-    }
+    node.action.operands_mut().into_iter().for_each(simplify);
     if matches!(&node.action, Action::Do(expr) if expr.is_harmless()) {
         node.action = Action::Skip;
     }
-    if !node.action.parts().any(|part| matches!(part.op, Op::Guess(_))) {
+    if !node.action.parts().any(Expr::may_fall_back) {
         node.fallback = None;
     }
 }

@@ -51,6 +51,7 @@ impl Lowerer<'_> {
             (&Op::Erase(array), _) => self.erase(array),
             (&Op::Load { blob, to_video }, [address]) => self.load_file(blob, to_video, address),
             (&Op::Restore(line), _) => self.restore(line),
+            (&Op::Estimate(verdict), [value]) => drop(self.verdict(verdict, value)),
             (Op::Reserve, [limit]) => self.discard(limit),
             _ => self.discard(expr),
         }

@@ -75,6 +75,7 @@ impl Lowerer<'_> {
             }
             (&Op::Below(fault), [a, limit]) => self.below(a, limit, fault, ty),
             (&Op::Guess(range), [a]) => self.guess(a, range),
+            (&Op::Estimate(verdict), [a]) => self.verdict(verdict, a),
             (Op::Index | Op::Wrap, [a]) if a.is_modular() => self.integer(a, ty),
             (Op::AddressOf, [place]) => {
                 let cell = self.cell(place);

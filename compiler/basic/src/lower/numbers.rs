@@ -88,16 +88,21 @@ impl Lowerer<'_> {
         if let Number::Result(address) = left
             && !self.spares_accumulator(b)
         {
-            self.numbers_held += 1;
-            let name =
-                format!("held_{held}{}", if self.body.keeps_line { "_in_fetch" } else { "" });
-            let aside = self.global(&name, |name| Global::ram(name, Type::Byte, NUMBER_SIZE));
-            self.run("number_store", &[address, Operand::Address(aside, 0)]);
-            left = Number::Stored(Operand::Address(aside, 0));
+            let aside = self.hold();
+            self.run("number_store", &[address, aside]);
+            left = Number::Stored(aside);
         }
         let right = self.number(b);
         self.numbers_held = held;
         [left, right]
+    }
+
+    /// The address of one more place to keep a number or an estimate aside.
+    pub(super) fn hold(&mut self) -> Operand {
+        let suffix = if self.body.keeps_line { "_in_fetch" } else { "" };
+        let name = format!("held_{}{suffix}", self.numbers_held);
+        self.numbers_held += 1;
+        Operand::Address(self.global(&name, |name| Global::ram(name, Type::Byte, NUMBER_SIZE)), 0)
     }
 
     fn spares_accumulator(&self, expr: &Expr) -> bool {

@@ -51,7 +51,7 @@ impl Likely {
     }
 
     /// `trusts_input` takes what is typed or read to be whole.
-    fn is_integer(&self, expr: &Expr, trusts_input: bool) -> bool {
+    pub fn is_integer(&self, expr: &Expr, trusts_input: bool) -> bool {
         if expr.range.is_integer() || expr.range.meet(Range::INTEGER).is_empty() {
             return expr.range.is_integer();
         }
@@ -78,10 +78,8 @@ impl Likely {
             Action::Branch(expr) | Action::Switch(expr) => self.rewrite(expr, true),
             _ => {}
         }
-        let can_start_again =
-            action.parts().skip(matches!(action, Action::Do(_)).into()).all(|part| !part.acts());
         let guesses = quick.parts().any(|part| matches!(part.op, Op::Guess(_)));
-        (can_start_again && guesses).then_some(quick)
+        (action.can_start_again() && guesses).then_some(quick)
     }
 
     /// Adds guesses to `expr`. Its own value is guessed only if a word is `wanted`.
@@ -165,7 +163,7 @@ impl Likely {
                     }
                 }
             }
-            Op::AddressOf => {}
+            Op::AddressOf | Op::Estimate(_) => {}
             Op::Compare(_) | Op::Sign | Op::ToAddress | Op::Floor | Op::Fix => {
                 let wanted = all_integers(expr);
                 expr.args.iter_mut().for_each(|argument| self.rewrite(argument, wanted));

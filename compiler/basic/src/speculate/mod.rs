@@ -4,15 +4,16 @@
 //! An innermost loop is copied whole, so that what one turn has checked is known in the next.
 
 mod coordinates;
+mod estimate;
 mod likely;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use msxc_ir::Table;
 
 use crate::expr::{ArrayId, Expr, Op, VariableId};
 use crate::graph::{Action, Graph, NodeId, Variable};
-use crate::loops::Loops;
+use crate::loops::{Loop, Loops};
 use crate::range::Range;
 use crate::syntax::ast::Kind;
 use likely::Likely;
@@ -24,15 +25,33 @@ const LONGEST_LOOP: usize = 80;
 /// Mirrors take two bytes for each element.
 const MOST_MIRRORED: u32 = 600;
 
-/// Tells whether it changed anything.
-pub fn run(graph: &mut Graph) -> bool {
-    let (loops, order) = (Loops::of(graph), graph.order());
+/// Tells whether it changed anything. Estimates take about 2 KB, so they need `rom_to_spare`.
+pub fn run(graph: &mut Graph, rom_to_spare: bool) -> bool {
+    let (mut loops, count) = (Loops::of(graph), graph.nodes.len());
+    let waiting = loops.all.values().filter(|each| waits(graph, each));
+    let waiting: BTreeSet<_> = waiting.flat_map(|each| &each.nodes).collect();
+    let mut hot = graph.order();
+    hot.retain(|id| rom_to_spare && loops.depths[*id] > 0 && !waiting.contains(id));
+    let rare = estimate::run(graph, &hot);
+    if graph.nodes.len() > count {
+        loops = Loops::of(graph);
+    }
+    guess_words(graph, &loops, &rare);
+    graph.nodes.len() > count
+}
+
+/// A loop that waits for the clock gains nothing from being quicker.
+fn waits(graph: &Graph, each: &Loop) -> bool {
+    each.nodes.iter().any(|&id| graph.nodes[id].felt)
+}
+
+fn guess_words(graph: &mut Graph, loops: &Loops, rare: &BTreeSet<NodeId>) {
+    let order = graph.order();
     let likely = Likely::of(graph, &order);
     let mut regions: Vec<(Vec<NodeId>, bool)> = Vec::new();
     let mut is_placed = Table::<NodeId, bool>::filled(false, graph.nodes.len());
     for each in loops.all.values() {
-        // A loop that waits for the clock gains nothing from being quicker.
-        let waits = each.nodes.iter().any(|&id| graph.nodes[id].felt);
+        let waits = waits(graph, each);
         let is_whole = !waits && each.inner.is_empty() && each.nodes.len() <= LONGEST_LOOP;
         each.nodes.iter().for_each(|&id| is_placed[id] = waits || is_whole);
         regions.extend(is_whole.then(|| (each.nodes.clone(), true)));
@@ -48,18 +67,15 @@ pub fn run(graph: &mut Graph) -> bool {
     regions.sort_by_key(|(nodes, is_loop)| std::cmp::Reverse((loops.depths[nodes[0]], *is_loop)));
 
     let mut budget = MOST_COPIES.saturating_sub(order.len() / 8).max(LEAST_COPIES);
-    let mut changed = false;
     for (nodes, is_loop) in regions {
         let quick = |&id: &NodeId| Some((id, likely.quick_action(&graph.nodes[id].action)?));
-        let quick: BTreeMap<_, _> = nodes.iter().filter_map(quick).collect();
+        let quick: BTreeMap<_, _> = nodes.iter().filter(|id| !rare.contains(id)).filter_map(quick).collect();
         if !quick.is_empty() && nodes.len() <= budget {
             budget -= nodes.len();
-            changed = true;
             let guards = guards(graph, &quick);
             copy(graph, &nodes, quick, if is_loop { guards } else { Vec::new() });
         }
     }
-    changed
 }
 
 /// The tests that a loop can make once, before it starts. Gives arrays their mirrors on the way.
