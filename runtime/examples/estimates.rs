@@ -1,6 +1,6 @@
 //! Prints `asm/number/estimate_tables.asm`.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 use std::ops::RangeInclusive;
 
 use msxc_decimal::estimate_bytes;
@@ -32,7 +32,11 @@ fn main() {
     constants("unity", [1f64.next_down()]);
     constants("quarters_in_a_radian", [FRAC_2_PI]);
     constants("right_angle", [FRAC_PI_2]);
+    constants("doublings_in_e", [LOG2_E]);
+    constants("log_of_two", [LN_2]);
     curve("sine", 0, |x| (x * FRAC_PI_2).sin());
     curve("arctangent", 0, f64::atan);
     curve("root", STEPS / 4, f64::sqrt);
+    curve("doubling", 0, |x| x.exp2() / 2.0);
+    curve("logarithm", 0, |x| (1.0 + x).log2());
 }

@@ -17,7 +17,10 @@ pub enum Verdict {
     Fix,
     Sign,
     /// It stands in for a variable. If that is checked, it must show that there was no error.
-    Keep { variable: VariableId, is_checked: bool },
+    Keep {
+        variable: VariableId,
+        is_checked: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -212,10 +215,7 @@ impl Expr {
             Op::Add | Op::Subtract | Op::Multiply | Op::Divide => true,
             Op::Negate | Op::Abs | Op::Single | Op::ByAddress => true,
             Op::Power => self.args[1].constant() == Some(2.into()),
-            Op::Call(routine, _) => matches!(
-                routine,
-                "number_sin" | "number_cos" | "number_atn" | "number_atn_ratio" | "number_sqr"
-            ),
+            Op::Call(routine, _) => crate::runtime::estimator(routine).is_some(),
             _ => false,
         };
         has_routine && (self.range.is_empty() || !self.range.is_word())

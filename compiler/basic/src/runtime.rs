@@ -97,6 +97,20 @@ pub fn only_reads(routine: &str) -> bool {
     READERS.contains(&routine)
 }
 
+/// The routine that does the same to an estimate.
+pub fn estimator(routine: &str) -> Option<&'static str> {
+    Some(match routine {
+        "number_sin" => "estimate_sin",
+        "number_cos" => "estimate_cos",
+        "number_tan" => "estimate_tan",
+        "number_atn" | "number_atn_ratio" => "estimate_atn",
+        "number_sqr" => "estimate_sqr",
+        "number_exp" => "estimate_exp",
+        "number_log" => "estimate_log",
+        _ => return None,
+    })
+}
+
 /// Whether a call can end in an error, and so needs the current line to be known.
 pub fn may_fail(routine: &str, first_argument: Option<Range>) -> bool {
     let first_exceeds =

@@ -166,7 +166,15 @@ impl Generator {
             [&["G={fraction}*SIN({fraction})"], DERIVED, VERDICTS, VERDICTS].map(|a| self.short(a));
         self.line(format!("{first}:{second}:{between}"));
         self.line(used);
-        self.line(used_again);
+        if self.random.bool() {
+            self.line(used_again);
+        } else {
+            let at = self.next_line;
+            self.line(format!("GOSUB {}:GOTO {}", at + 1, at + 3));
+            self.line(used_again);
+            self.line("RETURN".into());
+            self.line("REM".into());
+        }
     }
 
     fn repetition(&mut self) {
@@ -262,6 +270,9 @@ const FRACTION_FORMS: &[&str] = &[
     "COS({fraction})",
     "ATN({fraction})",
     "ATN({fraction}/1.7)",
+    "TAN({fraction})",
+    "EXP(COS({fraction})*3)",
+    "LOG(ABS({fraction})+.3)",
     "SQR(ABS({fraction}))",
     "({fraction}-{fraction})",
     "-{fraction}*{fraction}",

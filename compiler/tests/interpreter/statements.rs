@@ -3,22 +3,25 @@
 use std::fmt::Write;
 
 pub const TABLE: &str = include_str!("statements.tsv");
-/// The quickest round of each statement is the one that no interrupt fell in.
+/// Each statement starts just after an interrupt. Its quickest round is one that swept up no strings.
 const ROUNDS: usize = 3;
 
 /// The start of a listing, and what sets its operands: integers, untyped whole numbers, and
 /// fractions with long strings.
 pub const OPERANDS: [(&str, &str); 3] = [
-    ("DEFINT A-Z", "A=N-155:B=N-248:X=A:Y=N-165:A$=LEFT$(L$,N-245)"),
-    ("REM", "A=N-155:B=N-248:X=A:Y=N-165:A$=LEFT$(L$,N-245)"),
-    ("REM", "A=N/1.03:B=N/33.1:X=N/2.51:Y=N/2.83:A$=LEFT$(L$,N-135)"),
+    ("DEFINT A-Z", WHOLE),
+    ("REM", WHOLE),
+    ("REM", "A=N/1.03:B=N/33.1:X=N/2.51:Y=N/2.83:A$=LEFT$(L$,INP(45)-135)"),
 ];
+/// Each has a reading of its own, or what one's checks prove would settle tests of the others.
+const WHOLE: &str = "A=N-155:B=INP(45)-248:X=A:Y=INP(45)-165:A$=LEFT$(L$,INP(45)-245)";
 
 pub fn rows() -> impl Iterator<Item = Vec<&'static str>> {
     TABLE.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
 }
 
-/// It times nothing, and then each of `rows`. It writes 1 and 2 to port 47 around each.
+/// It times nothing, and then each of `rows`. It writes 1 and 2 to port 47 around each, and then
+/// uses every digit of what they set, so that none is left out.
 pub fn listing(rows: &[Vec<&str>], (start, operands): (&str, &str)) -> String {
     let mut text = format!(
         "1 CLEAR 2000:{start}\n2 A=0:B=0:C=0:X=0:Y=0:A$=\"\":C$=\"\":V1=0:V2=0:V3=0:V4=0:V5=0:V6=0:V7=0\n\
@@ -32,11 +35,13 @@ pub fn listing(rows: &[Vec<&str>], (start, operands): (&str, &str)) -> String {
         }
         let statement = row[0].replace('@', &(line + 3).to_string());
         _ = writeln!(text, "{} GOSUB 9000:OUT 47,1\n{} {statement}", line + 1, line + 2);
-        _ = writeln!(text, "{} OUT 47,2:OUT 46,(C>A)+(C$>A$)+(D(7)>X) AND 1", line + 3);
+        _ = writeln!(text, "{} OUT 47,2:GOSUB 9080", line + 3);
     }
     text + &format!(
         "8000 NEXT:OUT 47,0:END\n9000 IF PLAY(0) THEN 9000\n\
-         9010 N=INP(45):{operands}:V8=A:D(7)=B:E(7,7)=B:C$=A$\n9060 RETURN\n9070 DATA 123\n"
+         9010 N=INP(45):{operands}:V8=A:D(7)=B:E(7,7)=B:C$=A$:N=TIME\n9020 IF TIME=N THEN 9020\n\
+         9060 RETURN\n9070 DATA 123\n\
+         9080 OUT 46,LEN(STR$(C)+STR$(A)+STR$(X)+STR$(D(7)))+(C$>A$):RETURN\n"
     )
 }
 

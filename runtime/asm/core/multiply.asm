@@ -114,11 +114,24 @@ routine multiply_16 in(de, bc) out(hl) clobbers(af, bc, de) pure
         ld l,a
         ret
 
-; Whether de * bc is outside -32768 to 32767. Up to 1015 cycles.
-routine multiply_overflows in(de, bc) out(cf) clobbers(af, bc, de, hl) pure
+; The low word of de * bc, and whether the product is outside -32768 to 32767. Up to 1800 cycles,
+; and 400 for two bytes.
+routine multiply_overflows in(de, bc) out(hl, cf) clobbers(af, bc, de) pure
         ld a,d
-        xor b
-        push af
+        or b
+        jr nz,.signed
+        ld a,c
+        cp e
+        jr c,.bytes
+        ld a,e
+        ld e,c
+.bytes: call multiply_16_8
+        ld a,h
+        rla
+        ret
+.signed:
+        push de
+        push bc
         bit 7,d
         jr z,.other
         xor a
@@ -137,16 +150,28 @@ routine multiply_overflows in(de, bc) out(cf) clobbers(af, bc, de, hl) pure
         ld b,a
 .sizes: call multiply_carries
         pop bc
-        ret c
+        pop de
+        jr c,.outside
+        ld a,d
+        xor b
         ld a,h
-        add a,a
-        ret nc
-        ; Of the products from 32768 up, only 32768 itself fits, and only as a negative.
+        jp m,.negative
+        rla
+        ret
+.negative:
         or l
-        scf
-        ret nz
-        ld a,b
+        ret z
+        xor a
+        sub l
+        ld l,a
+        sbc a,a
+        sub h
+        ld h,a
         cp 80h
+        ret
+.outside:
+        call multiply_16
+        scf
         ret
 
 ; Whether de * bc is over 65535, unsigned. If it is not, hl holds the product. Up to 825 cycles.

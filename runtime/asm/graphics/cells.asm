@@ -40,7 +40,24 @@ routine graphics_clear_2 clobbers(af, bc, de, hl)
         xor a
         ld h,a
 .fill:  ld bc,1800h
-        jp screen_fill
+        ld e,a
+        ld a,(saved_registers + 1)
+        and display_enabled
+        ld a,e
+        jp nz,vram_fill
+        ; Blanked, the VDP takes a byte every 15 cycles.
+        call vram_seek_write
+        ld a,e
+        ld bc,3
+.eight: out (vdp_data),a
+    rept 7
+        nop
+        out (vdp_data),a
+    endm
+        djnz .eight
+        dec c
+        jr nz,.eight
+        ret
 
 hook graphics_clear when basic_screen_2
         ld a,(screen_mode)
@@ -161,7 +178,7 @@ entry graphics_plot in(hl, de) clobbers(af, bc, de, hl)
         ld e,all_at_once
 ; Gives the pixels d of cell hl the ink, in order e. A cell has two colours: an ink that is
 ; neither replaces the foreground, or the background if the first pixels set leave none of it.
-; 260 cycles, or 400 to change a colour.
+; 260 cycles, or 350 to change a colour.
 entry cell_put in(hl, d, e) clobbers(af, bc)
         hooks cell_put
         ld a,l
@@ -182,70 +199,122 @@ entry cell_put in(hl, d, e) clobbers(af, bc)
         ld a,b
         and 0Fh
         jr z,.is_background
-        ld a,b
-        cp 10h
-        in a,(vdp_data)
-        jr nc,.neither
-        or d
-.pattern:
+        cp b
+        jr z,.is_foreground
+        xor c
         ld c,a
+        in a,(vdp_data)
+        ld iyl,a
+        or d
+        inc a
+        jr z,.would_fill
+        dec a
+.both:  ld b,a
+        ld a,l
+        out (vdp_control),a
+        ld a,h
+        or colour_table + for_writing
+        out (vdp_control),a
+        ld a,c
+        out (vdp_data),a
+        jr .pattern
+.is_foreground:
+        in a,(vdp_data)
+        or d
+        ld b,a
+.pattern:
         ld a,l
         out (vdp_control),a
         ld a,h
         or for_writing
         out (vdp_control),a
-        ld a,c
+        ld a,b
         ei
         out (vdp_data),a
         ret
 
 .is_background:
         in a,(vdp_data)
-        jp .background
-.neither:
-        ld c,a
         or d
-        inc a
-        jr z,.would_fill
-.new_foreground:
-        ld a,l
-        out (vdp_control),a
-        ld a,h
-        or colour_table + for_writing
-        out (vdp_control),a
-        ld a,b
-        and 0Fh
+        xor d
         ld b,a
-        ld a,(ink_pair)
-        xor b
-        out (vdp_data),a
-        ld a,c
-        or d
         jp .pattern
 
 .would_fill:
         push bc
         call cell_first_pixels
         pop bc
-        or c
+        or iyl
         inc a
-        jr nz,.new_foreground
-        ld a,l
-        out (vdp_control),a
-        ld a,h
-        or colour_table + for_writing
-        out (vdp_control),a
+        ld a,0FFh
+        jr nz,.both
         ld a,b
         and 0F0h
         ld b,a
         ld a,(ink_pair)
         xor b
-        out (vdp_data),a
+        ld c,a
+        ld a,d
+        cpl
+        jr .both
+
+; Gives the ink to the pixels d of c cells, from hl down within its band. If they are all alike,
+; the rest become copies of the first.
+routine column_put in(hl, d, c) clobbers(af, bc, e, l)
         ld a,c
-.background:
-        or d
-        xor d
-        jp .pattern
+        cp 5
+        jr c,.singly
+        hooks column_put
+        call .compare
+        set 5,h
+        call z,.compare
+        res 5,h
+        jr nz,.singly
+        ld e,all_at_once
+        push bc
+        call cell_put
+        pop bc
+        set 5,h
+        call .copy
+        res 5,h
+.copy:  call vram_peek
+        ld e,a
+        call vram_seek_write
+        ld a,e
+        ld b,c
+.byte:  out (vdp_data),a
+        nop
+        djnz .byte
+        ret
+.compare:
+        call vram_peek
+        ld e,a
+        ld b,c
+        dec b
+.same:  in a,(vdp_data)
+        cp e
+        ret nz
+        djnz .same
+        ret
+.singly:
+        ld e,all_at_once
+.row:   push bc
+        call cell_put
+        pop bc
+        inc l
+        dec c
+        jr nz,.row
+        ret
+
+; How many of b rows from cell hl down lie within its band.
+routine band_rows in(hl, b) out(a) clobbers(f) novideo
+        ld a,l
+        or 0F8h
+        neg
+        cp b
+        ret c
+        ld a,b
+        ret
 
 ; Those of the pixels d that come first in order e.
 routine cell_first_pixels in(d, e) out(a) clobbers(f, b) novideo
@@ -352,28 +421,42 @@ entry pixel_is in(l, e, h) out(zf) clobbers(af)
         ei
         out (vdp_control),a
         cp colour_table + 24
-        jr nc,pixel_has
+        jr nc,.outside
         nop
         in a,(vdp_data)
         xor h
         cp 10h
-        jr c,pixel_has
+        jr c,.foreground
         and 0Fh
         ret nz
-entry pixel_has in(l, e, h) out(zf) clobbers(af)
-        push de
-        push bc
+.bit:   ld a,l
+        xor e
+        and 0F8h
+        xor e
+        di
+        out (vdp_control),a
+        ld a,e
+        rrca
+        rrca
+        rrca
+        and 1Fh
+        ei
+        out (vdp_control),a
         push hl
-        ld h,0
-        ld d,h
-        call basic_point
-        ld c,l
+        ld h,high pixel_bits
+        in a,(vdp_data)
+        and (hl)
         pop hl
-        ld a,h
-        and 0Fh
-        cp c
-        pop bc
-        pop de
+        ret
+.foreground:
+        or a
+        ret z
+        call .bit
+        sub 1
+        sbc a,a
+        ret
+.outside:
+        or a
         ret
 
 ; The pixels of cell hl that have the colour in both nibbles of c. 150 cycles, or 250 if it has any.

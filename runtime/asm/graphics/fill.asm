@@ -29,13 +29,8 @@ routine basic_fill_to in(hl, de, a) clobbers(af, bc, de, hl)
         ld l,0
         call cell_of
         pop bc
-.band:  ld a,l
-        or 0F8h
-        neg
-        cp b
-        jr c,.rows
-        ld a,b
-.rows:  ld c,a
+.band:  call band_rows
+        ld c,a
         push bc
         push hl
         call span_fill
@@ -135,13 +130,7 @@ routine span_fill in(hl, c) clobbers(af, bc, de, hl)
         or l
         ld l,a
         ld d,e
-        ld e,all_at_once
-.row:   push bc
-        call cell_put
-        pop bc
-        inc l
-        dec c
-        jr nz,.row
+        call column_put
         pop bc
         pop hl
         ret

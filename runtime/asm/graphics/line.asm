@@ -109,6 +109,11 @@ routine graphics_line in(b, c, l, e) clobbers(af, bc, de, hl)
         inc b
         ld d,c
         ld e,all_at_once
+        exx
+        ld a,d
+        exx
+        or a
+        jr z,.upright
 
 .steep: push bc
         call cell_put
@@ -145,6 +150,24 @@ routine graphics_line in(b, c, l, e) clobbers(af, bc, de, hl)
         sub 8
         ld l,a
         jr .steep
+
+.upright:
+        call band_rows
+        ld c,a
+        push bc
+        push hl
+        call column_put
+        pop hl
+        pop bc
+        ld a,l
+        and 0F8h
+        ld l,a
+        inc h
+        ld a,b
+        sub c
+        ld b,a
+        jr nz,.upright
+        ret
 
 .next_band:
         ld a,l

@@ -55,6 +55,11 @@ hook cell_put when basic_screen_3
         rrca
         jp c,multicolour_put
 
+hook column_put when basic_screen_3
+        ld a,(screen_mode)
+        rrca
+        jp c,column_put.singly
+
 hook cell_match when basic_screen_3
         ld a,(screen_mode)
         rrca
@@ -68,7 +73,7 @@ hook cells_fill when basic_screen_3
 hook pixel_is when basic_screen_3
         ld a,(screen_mode)
         cp 3
-        jp z,pixel_has
+        jp z,multicolour_is
 
 hook basic_point when basic_screen_3
         ld a,(screen_mode)
@@ -175,4 +180,21 @@ routine multicolour_point in(hl, de) out(hl) clobbers(af, bc, de)
         ret
 .outside:
         ld hl,-1
+        ret
+
+; As `pixel_is`.
+routine multicolour_is in(l, e, h) out(zf) clobbers(af)
+        push de
+        push bc
+        push hl
+        ld h,0
+        ld d,h
+        call multicolour_point
+        ld c,l
+        pop hl
+        ld a,h
+        and 0Fh
+        cp c
+        pop bc
+        pop de
         ret

@@ -8,27 +8,23 @@
 ; Routines work on the accumulator, and take a left operand by address. In registers, a:hl is the
 ; size, de the error, c the exponent and bit 7 of b the sign.
 
-estimate_exponent equ 0
-estimate_sign equ 1
-estimate_error equ 2
-estimate_size equ 4
-estimate_lost equ 7
+estimate_lost equ 0
+estimate_exponent equ 1
+estimate_sign equ 2
+estimate_error equ 3
+estimate_size equ 5
 estimate_most_exponent equ 48
 
 variable estimate 8
 
-routine estimate_load in(hl) clobbers(f, bc, de, hl) novideo
-        ld de,estimate
-        jr .copy
 ; Copies the accumulator to de. zf unless it is lost.
-entry estimate_keep in(de) out(zf) clobbers(af, bc, de, hl) novideo
+routine estimate_keep in(de) out(zf) clobbers(af, bc, de, hl) novideo
         ld hl,estimate
-        ld a,(estimate+estimate_lost)
+        ld a,(hl)
         or a
-        push af
-        call .copy
-        pop af
-        ret
+        jp .copy
+entry estimate_load in(hl) clobbers(f, bc, de, hl) novideo
+        ld de,estimate
 .copy:
     rept 8
         ldi
@@ -60,7 +56,9 @@ routine estimate_word in(hl) novideo
         jp p,.up
         jp estimate_store
 
-; Seven of the number's digits make an integer, which a power of ten scales.
+; Recent decimals, each as its first five bytes and then its estimate.
+variable estimate_memory 8*16 within_page
+
 routine estimate_number in(hl) novideo
         ld a,(hl)
         or a
@@ -68,6 +66,42 @@ routine estimate_number in(hl) novideo
         call number_to_integer
         jp estimate_word
 .decimal:
+        push hl
+        rlca
+    rept 2
+        inc hl
+        add a,(hl)
+    endm
+        and 7
+    rept 4
+        add a,a
+    endm
+        add a,low estimate_memory
+        ld e,a
+        ld d,high estimate_memory
+        pop hl
+        push hl
+        push de
+        ld b,5
+        call bytes_order
+        ex de,hl
+        pop de
+        jr nz,.new
+        pop de
+        jp estimate_load
+.new:   pop hl
+        push hl
+        ld bc,5
+        ldir
+        pop hl
+        push de
+        call estimate_decimal
+        pop de
+        jp estimate_keep
+
+; Seven of the decimal hl's digits make an integer, which a power of ten scales.
+routine estimate_decimal
+        ld a,(hl)
         and 7Fh
         sub number_bias+least_estimated_digits
         cp estimated_powers
@@ -156,22 +190,6 @@ routine estimate_fetch
         ld a,(estimate+estimate_size+2)
         ret
 
-; Points ix at the estimate hl and iy at de, and fetches the size and error of the first.
-routine estimate_pair
-        push hl
-        pop ix
-        push de
-        pop iy
-        ld a,(ix+estimate_lost)
-        or (iy+estimate_lost)
-        ld (estimate+estimate_lost),a
-        ld e,(ix+estimate_error)
-        ld d,(ix+estimate_error+1)
-        ld l,(ix+estimate_size)
-        ld h,(ix+estimate_size+1)
-        ld a,(ix+estimate_size+2)
-        ret
-
 ; Makes the registers the accumulator. The error is not 0.
 routine estimate_settle
 .wide:  bit 7,d
@@ -226,9 +244,11 @@ estimate_lose:
         ld (estimate+estimate_lost),a
         ret
 
-; Moves a:hl and de down by b bits. Keeps ix and iy.
+; Moves a:hl and de down by b bits.
 routine estimate_shift
         ld c,a
+; The same with c for a.
+.from_c:
         ld a,b
 .byte:  sub 8
         jr c,.bits
@@ -273,35 +293,56 @@ routine estimate_single novideo
 routine estimate_subtract in(hl) novideo
         call estimate_negate
 entry estimate_add in(hl) novideo
-        ld de,estimate
+        bit 0,(hl)
+        jp nz,estimate_lose
+        inc hl
+        ld de,estimate+estimate_exponent
         ld a,(de)
         sub (hl)
         jp p,.ordered
         neg
         ex de,hl
+        ; The one at hl is brought to the exponent of the one at de.
 .ordered:
         ld b,a
-        call estimate_pair
-        call estimate_shift
+        ld ixh,d
+        ld ixl,e
+        inc hl
+        inc de
+        ld a,(de)
+        xor (hl)
+        ex af,af'
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld a,(hl)
+        inc hl
+        inc hl
+        ld c,(hl)
+        dec hl
+        ld h,(hl)
+        ld l,a
+        call estimate_shift.from_c
         ex de,hl
-        ld c,(iy+estimate_error)
-        ld b,(iy+estimate_error+1)
+        ld c,(ix+estimate_error-1)
+        ld b,(ix+estimate_error)
         add hl,bc
         ld bc,4
         add hl,bc
         push hl
         ld c,a
-        ld b,(iy+estimate_sign)
-        ld l,(iy+estimate_size)
-        ld h,(iy+estimate_size+1)
-        ld a,b
-        xor (ix+estimate_sign)
-        ld a,(iy+estimate_size+2)
+        ld b,(ix+estimate_sign-1)
+        ld l,(ix+estimate_size-1)
+        ld h,(ix+estimate_size)
+        ex af,af'
+        ld a,(ix+estimate_size+1)
         jp m,.opposed
         add hl,de
         adc a,c
         pop de
-        ld c,(iy+estimate_exponent)
+        ld c,(ix+0)
         jp c,estimate_settle.halve
         jp estimate_settle
 .opposed:
@@ -317,60 +358,86 @@ entry estimate_add in(hl) novideo
         sbc a,c
 .signed:
         pop de
-        ld c,(iy+estimate_exponent)
+        ld c,(ix+0)
         jp estimate_settle
+
+; For the estimate hl: c:de = its size, hl = its error. With the accumulator's exponent in a, ix
+; gets the sum of the exponents and the sign of a product. A lost one ends the caller.
+routine estimate_factor
+        bit 0,(hl)
+        jr nz,.lost
+        inc hl
+        add a,(hl)
+        ld ixl,a
+        inc hl
+        ld a,(estimate+estimate_sign)
+        xor (hl)
+        ld ixh,a
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld b,(hl)
+        inc hl
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        inc hl
+        ld c,(hl)
+        ld h,b
+        ld l,a
+        ret
+.lost:  pop af
+        jp estimate_lose
 
 routine estimate_square novideo
         ld hl,estimate
 entry estimate_multiply in(hl) novideo
+        ld a,(estimate+estimate_exponent)
+        call estimate_factor
+        push hl
+        ld hl,(estimate+estimate_size)
+        ld a,(estimate+estimate_size+2)
         ; The multiplier's zero bytes cost nothing.
-        ld de,estimate
-        ld a,(estimate+estimate_size)
-        or a
+        inc l
+        dec l
         jr z,.ordered
         ex de,hl
+        ld b,a
+        ld a,c
+        ld c,b
 .ordered:
-        call estimate_pair
-        ex de,hl
-        ld c,(iy+estimate_error)
-        ld b,(iy+estimate_error+1)
-        add hl,bc
-        push hl
-        ld c,a
+        ld iyh,a
+        ld a,h
+        ld iyl,a
+        ld b,l
         xor a
         ld h,a
         ld l,a
-        ld b,(iy+estimate_size)
         cp b
         jr nz,.three
-        ld b,(iy+estimate_size+1)
-        cp b
-        jr nz,.two
-        jr .one
+        cp iyl
+        jr z,.one
+        jr .two
 .three: call estimate_scale
-        ld b,(iy+estimate_size+1)
-.two:   call estimate_scale
-.one:   ld b,(iy+estimate_size+2)
+.two:   ld b,iyl
         call estimate_scale
-        ex af,af'
-        ld a,(iy+estimate_exponent)
-; Ends a product or a quotient, given its size in a':hl, what to add to the exponent of ix in a,
-; and on the stack its error to the first order.
+.one:   ld b,iyh
+        call estimate_scale
+; Ends a product or a quotient, whose error to the first order is the accumulator's plus what is on
+; the stack.
 .finish:
-        add a,(ix+estimate_exponent)
         ex (sp),hl
-        ld c,h
-        ld b,0
-        add hl,bc
-        ld c,3
-        add hl,bc
+        ld de,(estimate+estimate_error)
+        add hl,de
+        ld e,h
+        ld d,0
+        add hl,de
+        ld e,3
+        add hl,de
         ex de,hl
         pop hl
-        ld c,a
-        ld a,(ix+estimate_sign)
-        xor (iy+estimate_sign)
-        ld b,a
-        ex af,af'
+        ld b,ixh
+        ld c,ixl
         jp estimate_settle
 
 ; a:hl = (a:hl + c:de * b) / 256.
@@ -391,15 +458,17 @@ routine estimate_divide in(hl) novideo
         ld a,(estimate+estimate_size+2)
         rla
         jp nc,estimate_lose
-        ld de,estimate
-        call estimate_pair
+        ld a,(estimate+estimate_exponent)
+        dec a
+        neg
+        call estimate_factor
+        ld a,c
+        ld bc,(estimate+estimate_error)
+        add hl,bc
+        ld bc,5
+        add hl,bc
         push hl
-        ld hl,(estimate+estimate_error)
-        add hl,hl
-        add hl,de
-        ld de,5
-        add hl,de
-        ex (sp),hl
+        ex de,hl
         ; A quarter of the dividend over half the divisor is under 1, and never overflows a:hl.
     rept 2
         srl a
@@ -407,7 +476,8 @@ routine estimate_divide in(hl) novideo
         rr l
     endm
         ld de,(estimate+estimate_size)
-        ld c,(iy+estimate_size+2)
+        ld bc,(estimate+estimate_size+1)
+        ld c,b
         srl c
         rr d
         rr e
@@ -424,9 +494,6 @@ routine estimate_divide in(hl) novideo
         ld h,a
         pop af
         cpl
-        ex af,af'
-        ld a,1
-        sub (iy+estimate_exponent)
         jp estimate_square.finish
 ; b = the next eight bits of the quotient, inverted.
 .byte:  ld b,1

@@ -2,7 +2,7 @@
 
 variable decimal_multiplier 7 within_page
 
-; hl * de. Two full decimals take about 10,000 cycles, and shorter ones less.
+; hl * de. Two full decimals take about 11,000 cycles, and shorter ones less.
 routine number_multiply in(hl, de) out(hl) novideo
         ld a,(de)
         or (hl)
@@ -68,8 +68,10 @@ entry integer_multiply in(hl, de) out(hl) novideo
         ld c,a
         ld b,0
         ldir
+        ld h,b
+        ld l,b
     rept 7,pair
-        ld (number_result+1+2*pair),bc
+        ld (number_result+1+2*pair),hl
     endm
         pop bc
         dec a
@@ -90,72 +92,77 @@ entry integer_multiply in(hl, de) out(hl) novideo
         call digits_entry
         pop af
         ld b,a
+        ld a,low digit_multiples
+        add a,c
+        exx
+        ld c,a
+        exx
         ld a,low (number_result+1)
         add a,b
         add a,c
-        ld e,a
-        ld d,high number_result
-        inc b
-        ld a,low digit_multiples
-        add a,c
         ld c,a
-        ; The high digits of all bytes go first, and their sum is multiplied by ten.
+        inc b
+        ; The high digits of all bytes go first, and their sum is multiplied by ten. Each row's
+        ; first byte falls on a zero, so nothing is carried out of it.
         push bc
-        push de
         call .begin
 .high:  exx
         dec l
         ld a,(hl)
-        exx
         and 0F0h
-        jr z,.high_done
+        jr z,.no_high
         rrca
         add a,c
+        exx
         ld l,a
-        ld iyl,e
+        ld e,c
         call digits_enter
-        call c,digits_carry
-        ld e,iyl
 .high_done:
-        dec e
+        dec c
         djnz .high
         ld hl,number_result+14
         xor a
         call digits_left
         call digits_left+2*digits_shift_step
-        pop de
         pop bc
         call .begin
 .low:   exx
         dec l
         ld a,(hl)
-        exx
         and 0Fh
-        jr z,.low_done
+        jr z,.no_low
         add a,a
         add a,a
         add a,a
         add a,c
+        exx
         ld l,a
-        ld iyl,e
+        ld e,c
         call digits_enter
         call c,digits_carry
-        ld e,iyl
 .low_done:
-        dec e
+        dec c
         djnz .low
 .finish:
         pop af
         ld (number_result),a
         jp decimal_normalise
 
-; Prepares to add a row for each of b bytes. The last byte's row ends at de, and row 0 ends at c.
+.no_high:
+        exx
+        jr .high_done
+.no_low:
+        exx
+        jr .low_done
+
+; Prepares to add a row for each of b bytes. The last byte's row goes at c, and row 0 ends at c'.
 .begin: ld a,b
         exx
         ld hl,decimal_multiplier
         add a,l
         ld l,a
         exx
+        ld d,high number_result
         ld h,high digit_multiples
         ret
 

@@ -29,45 +29,79 @@ random_seed:
         ret
 .seed:  db 40h,64h,96h,51h,37h,23h,58h
 
-; Works in place, first byte first: a byte's products reach only itself and those before it.
+; The sum gathers in registers. A byte's products reach only itself and those before it, so each
+; enters the addition further up: a step takes 5 bytes, or 7 on half an index register.
 routine random_step
-        ld hl,.increment
-        ld de,-digits_sum_step
-        exx
-        ld ix,digits_add_end
-        ld de,random_state
+        ld bc,1438h
+        ld de,9820h
+        ld iyl,42h
+        ld ix,0821h
         ld h,high random_multiples
-        ld b,7
-.byte:  ld a,(de)
-        ld c,a
-        exx
-        ld a,(hl)
-        inc hl
-        add ix,de
-        exx
-        ld (de),a
-        ld a,c
+    rept 7,place
+        ld a,(random_state+place)
         and 0F0h
         add a,low (random_multiples+14)
         ld l,a
-        push de
-        call digits_enter
-        pop de
-        ld a,c
+        call .end-5*place-2*((place-3) & (place>3))
+        ld a,(random_state+place)
         add a,a
         add a,a
         add a,a
         add a,a
         add a,low (random_multiples+6)
         ld l,a
-        push de
-        call digits_enter
-        pop de
-        inc e
-        djnz .byte
+        call .end-5*place-2*((place-3) & (place>3))
+    endm
+        ld hl,random_state
+        ld (hl),b
+        inc l
+        ld (hl),c
+        inc l
+        ld (hl),d
+        inc l
+        ld (hl),e
+        ld a,iyl
+        ld (random_state+4),a
+        ld a,ixh
+        ld (random_state+5),a
+        ld a,ixl
+        ld (random_state+6),a
         ret
-.increment:
-        db 14h,38h,98h,20h,42h,08h,21h
+        ld a,ixl
+        adc a,(hl)
+        daa
+        ld ixl,a
+        dec l
+        ld a,ixh
+        adc a,(hl)
+        daa
+        ld ixh,a
+        dec l
+        ld a,iyl
+        adc a,(hl)
+        daa
+        ld iyl,a
+        dec l
+        ld a,e
+        adc a,(hl)
+        daa
+        ld e,a
+        dec l
+        ld a,d
+        adc a,(hl)
+        daa
+        ld d,a
+        dec l
+        ld a,c
+        adc a,(hl)
+        daa
+        ld c,a
+        dec l
+.end:   ld a,b
+        adc a,(hl)
+        daa
+        ld b,a
+        ret
 
 ; RND of a negative number reseeds, and RND(0) repeats the last result.
 routine number_rnd in(hl) out(hl) novideo
@@ -78,7 +112,7 @@ routine number_rnd in(hl) out(hl) novideo
         call random_seed
         jp number_random
 
-; RND(1). About 4,500 cycles.
+; RND(1). About 3,300 cycles.
 routine number_random out(hl) novideo
         call random_step
 random_value:
@@ -99,7 +133,7 @@ routine random_below in(hl) out(hl) novideo
         ret c
         jp number_to_integer
 
-; INT(RND(1) * hl + de), for two natural numbers whose sum is a word. The sum may round upwards.
+; INT(RND(1) * hl + de), for a natural number and an integer whose sum is one. The sum may round up.
 routine random_between in(hl, de) out(hl) novideo
         push de
         call random_product
@@ -110,7 +144,7 @@ routine random_between in(hl, de) out(hl) novideo
 .exactly:
         call number_operand
         call number_add
-        jp number_to_integer
+        jp number_floor_integer
 
 ; RND(1) * hl: its whole part with cf set, if it is well short of the next, or else the number.
 routine random_product in(hl) out(hl, cf) novideo
@@ -120,22 +154,32 @@ routine random_product in(hl) out(hl, cf) novideo
         ld a,d
         or a
         jr nz,.exactly
-        ; With four digits of the state, the product is too small by less than e ten-thousandths.
-        push de
+        ; With two digits of the state, the product is too small by less than e hundredths.
+        ld a,(random_state)
+        call bcd_multiply
+        ld c,100
+        call divide_16_8
+        ld b,a
+        add a,e
+        jr c,.closer
+        cp c
+        ret c
+        ; With four, by less than e ten-thousandths.
+.closer:
+        push hl
+        push bc
         ld a,(random_state+1)
         call bcd_multiply
         ld c,100
         call divide_16_8
-        pop de
-        push de
-        push hl
-        ld a,(random_state)
-        call bcd_multiply
-        pop bc
+        pop af
+        ld c,a
+        ld b,h
         add hl,bc
         ld c,100
         call divide_16_8
-        pop de
+        pop bc
+        add hl,bc
         cp 96
         ret c
 .exactly:

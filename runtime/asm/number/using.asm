@@ -5,6 +5,8 @@ variable using_position 1
 ; Bit 0: some field has been found.
 variable using_progress 1
 variable using_exponent 4 within_page
+; At most "%-$", 14 digits and 4 commas, 24 places from the point on, and an exponent.
+variable using_characters 49
 
 ; The bits of a numeric field's style.
 using_plus equ 0
@@ -45,16 +47,49 @@ using_scan:
         ld l,a
         jr nc,.found
         inc h
-.found: ld a,(hl)
-        push af
+.found: ld e,0
+        push hl
+.text:  ld a,(hl)
+        cp 5Ch
+        jr z,.maybe
+        cp '/'
+        jr nc,.plain
+        cp ' '
+        jr z,.plain
+.maybe: push hl
+        push bc
+        push de
         call using_field
+        jr nc,.field
+        pop de
+        pop bc
         pop hl
-        ret nc
-        ld a,h
-        call print_char
-        ld hl,using_position
-        inc (hl)
-        jr using_scan
+.plain: inc hl
+        inc e
+        djnz .text
+        pop hl
+        call .print
+        scf
+        ret
+.field: pop hl
+        pop af
+        pop af
+        ld a,l
+        pop hl
+        push bc
+        push de
+        ld e,a
+        call .print
+        pop de
+        pop bc
+        or a
+        ret
+; Prints the e characters at hl, and steps over them.
+.print: ld a,(using_position)
+        add a,e
+        ld (using_position),a
+        ld b,e
+        jp print_text
 
 ; Moves on to the field for an item, starting the format again if need be.
 routine using_next_field
@@ -230,28 +265,12 @@ routine using_string in(hl)
         call nz,print_text
         pop af
         neg
-        ld c,' '
-        jp using_repeat
+        jp print_spaces
 
-; Prints the character c, a times. Keeps bc, de and hl.
-routine using_repeat
-        or a
-        ret z
-        push af
-        ld a,c
-        call using_print
-        pop af
-        dec a
-        jr using_repeat
-
-routine using_print
-        push bc
-        push de
-        push hl
-        call print_char
-        pop hl
-        pop de
-        pop bc
+; Adds a to the field's characters, which end at iy.
+routine using_put
+        ld (iy+0),a
+        inc iy
         ret
 
 routine using_number in(hl)
@@ -313,7 +332,7 @@ routine using_number in(hl)
         res 7,(hl)
         call number_text
         ld a,'%'
-        call using_print
+        call print_char
         jp print_text
 
 ; Rounds decimal_digits to a digits and the field's decimals. A carry out raises the exponent b.
@@ -348,6 +367,7 @@ routine using_round
 
 ; Prints decimal_digits, b of them before the point, in the field that c, d and e describe.
 routine using_layout
+        ld iy,using_characters
         call .sign
         jr z,.currency
         bit using_trailing,d
@@ -393,15 +413,20 @@ routine using_layout
         jr z,.padding
         ld c,'*'
 .padding:
-        call using_repeat
+        sub 1
+        jr c,.padded
+        ld (iy+0),c
+        inc iy
+        jr .padding
+.padded:
         bit using_trailing,d
         jr nz,.dollar
         call .sign
-        call nz,using_print
+        call nz,using_put
 .dollar:
         ld a,'$'
         bit using_dollar,d
-        call nz,using_print
+        call nz,using_put
         ld a,b
         sub h
         ld b,a
@@ -413,13 +438,13 @@ routine using_layout
         inc l
         dec l
         ld a,','
-        call z,using_print
+        call z,using_put
         jr .whole
 .fraction:
         dec e
         jp m,.after
         ld a,'.'
-        call using_print
+        call using_put
 .decimal:
         dec e
         jp m,.after
@@ -427,16 +452,21 @@ routine using_layout
         jr .decimal
 .after: bit using_scientific,d
         jr z,.trailing
-        push de
         ld hl,using_exponent
         ld b,4
-        call print_text
-        pop de
+.power: ld a,(hl)
+        inc l
+        call using_put
+        djnz .power
 .trailing:
-        bit using_trailing,d
-        ret z
         call .sign
-        jp print_char
+        bit using_trailing,d
+        call nz,using_put
+        ld hl,using_characters
+        ld a,iyl
+        sub l
+        ld b,a
+        jp print_text
 
 ; a = the sign's character; zf if that is a space.
 .sign:  ld a,'-'
@@ -480,6 +510,6 @@ routine using_layout
         ld l,a
         ld a,(hl)
         pop hl
-        jp using_print
+        jp using_put
 .zero:  ld a,'0'
-        jp using_print
+        jp using_put

@@ -41,8 +41,9 @@ fn products() {
 #[test]
 fn overflows() {
     check("multiply_carries", [WORD, WORD], 825, |x, y| vec![x.checked_mul(y).is_none().into()]);
-    check("multiply_overflows", [WORD, WORD], 1015, |x, y| {
-        vec![(x as i16).checked_mul(y as i16).is_none().into()]
+    check("multiply_overflows", [WORD, WORD], 1800, |x, y| {
+        let (product, overflows) = (x as i16).overflowing_mul(y as i16);
+        vec![product as u16, overflows.into()]
     });
 }
 

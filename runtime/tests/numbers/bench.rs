@@ -23,6 +23,8 @@ routine illegal_function_call noreturn
         ld e,5
         jp basic_error
 routine print_char in(a)
+        push hl
+        push bc
         ld hl,printed_length
         ld c,(hl)
         inc (hl)
@@ -30,17 +32,26 @@ routine print_char in(a)
         ld hl,printed
         add hl,bc
         ld (hl),a
-        ld de,0
-        ret
-routine print_text in(hl, b)
-        push hl
-        push bc
-        ld a,(hl)
-        call print_char
         pop bc
         pop hl
+        ret
+routine print_spaces in(a)
+        sub 1
+        ret c
+        push af
+        ld a,' '
+        call print_char
+        pop af
+        jr print_spaces
+routine print_text in(hl, b)
+        inc b
+        dec b
+        ret z
+.next:  ld a,(hl)
+        call print_char
         inc hl
-        djnz print_text
+        djnz .next
+        ld de,0
         ret
 ";
 

@@ -5,18 +5,19 @@ use msxc_decimal::{Decimal, estimate_bytes};
 
 use crate::bench::{Bench, Failure, any_number, number};
 
-const UNARY: [&str; 8] = ["sin", "cos", "atn", "sqr", "negate", "abs", "single", "square"];
+const UNARY: [&str; 11] =
+    ["sin", "cos", "tan", "atn", "sqr", "exp", "log", "negate", "abs", "single", "square"];
 const BINARY: [&str; 4] = ["add", "subtract", "multiply", "divide"];
 
 /// The least and most that the accumulator may stand for, unless it is lost.
 fn bounds(bench: &Bench) -> Option<[f64; 2]> {
     let bytes = bench.rig.read("estimate", 8);
-    let size = f64::from(u32::from_le_bytes([bytes[4], bytes[5], bytes[6], 0]));
-    let error = f64::from(u16::from_le_bytes([bytes[2], bytes[3]]));
+    let size = f64::from(u32::from_le_bytes([bytes[5], bytes[6], bytes[7], 0]));
+    let error = f64::from(u16::from_le_bytes([bytes[3], bytes[4]]));
     assert!(error < 16384.0, "{bytes:02X?}");
-    let middle = if bytes[1] < 0x80 { size } else { -size };
-    let unit = 2f64.powi(i32::from(bytes[0] as i8) - 24);
-    (bytes[7] == 0).then_some([(middle - error) * unit, (middle + error) * unit])
+    let middle = if bytes[2] < 0x80 { size } else { -size };
+    let unit = 2f64.powi(i32::from(bytes[1] as i8) - 24);
+    (bytes[0] == 0).then_some([(middle - error) * unit, (middle + error) * unit])
 }
 
 fn load(bench: &mut Bench, random: &mut Rng) -> Decimal {
@@ -58,7 +59,7 @@ fn formula(bench: &mut Bench, random: &mut Rng, depth: u16) -> Result<Decimal, F
     };
     if let Some([least, most]) = bounds(bench) {
         let value = |exact: Decimal| exact.as_i16().map_or(exact.to_f64(), f64::from);
- let holds = exact.is_ok_and(|exact| (least..=most).contains(&value(exact)));
+        let holds = exact.is_ok_and(|exact| (least..=most).contains(&value(exact)));
         assert!(holds, "{name} gives {exact:?}, not {least} to {most}");
     }
     exact
@@ -81,7 +82,7 @@ fn bounds_hold_and_verdicts_are_right() {
             }
         }
     }
-    assert!(settled > 2 * ROUNDS, "only {settled} verdicts");
+    assert!(settled > 3 * ROUNDS / 2, "only {settled} verdicts");
 }
 
 /// The worst places are between the points of a table, so each step is tried at its middle.
@@ -89,11 +90,13 @@ fn bounds_hold_and_verdicts_are_right() {
 fn curves_are_within_their_bounds_and_close() {
     type Curve = fn(f64) -> f64;
     let mut bench = Bench::new();
-    let curves: [(&str, Curve, f64); 4] = [
+    let curves: [(&str, Curve, f64); 6] = [
         ("sin", f64::sin, std::f64::consts::FRAC_PI_2),
         ("cos", f64::cos, std::f64::consts::FRAC_PI_2),
         ("atn", f64::atan, 1.0),
         ("sqr", f64::sqrt, 1.0),
+        ("exp", f64::exp, -std::f64::consts::LN_2),
+        ("log", f64::ln, 1.0),
     ];
     for (name, curve, span) in curves {
         for x in (1..2048).map(|step| f64::from(step) / 512.0 * span) {

@@ -134,10 +134,10 @@ fn random_below_is_int_of_rnd_times_n() {
         let drawn = bench.apply("number_rnd", &[Decimal::ZERO]).unwrap();
         let product = drawn.multiply(i32::from(count).into()).unwrap();
         assert_eq!(Ok(below as i16), product.to_i16(), "{drawn} * {count}");
-        let start = random.u16(..32768 - count);
-        let between = bench.word("random_between", &[count, start]).unwrap();
+        let start = random.i32(-32768..32768 - i32::from(count)) >> random.u8(..16);
+        let between = bench.word("random_between", &[count, start as u16]).unwrap();
         let drawn = bench.apply("number_rnd", &[Decimal::ZERO]).unwrap();
-        let sum = drawn.multiply(i32::from(count).into()).unwrap().add(i32::from(start).into());
-        assert_eq!(Ok(between as i16), sum.unwrap().to_i16(), "{drawn} * {count} + {start}");
+        let sum = drawn.multiply(i32::from(count).into()).unwrap().add(start.into()).unwrap();
+        assert_eq!(Ok(between as i16), sum.floor().to_i16(), "{drawn} * {count} + {start}");
     }
 }

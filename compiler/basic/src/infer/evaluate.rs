@@ -78,7 +78,9 @@ impl Evaluator<'_> {
             Op::Power => a.power(b),
             Op::Negate => a.negated(),
             Op::Abs => a.abs(),
-            Op::Sign | Op::Estimate(Verdict::Sign) => a.stepped(|x| if x == 0.0 { 0.0 } else { x.signum() }),
+            Op::Sign | Op::Estimate(Verdict::Sign) => {
+                a.stepped(|x| if x == 0.0 { 0.0 } else { x.signum() })
+            }
             Op::Floor => a.stepped(f64::floor),
             Op::Fix => a.stepped(f64::trunc),
             Op::Single if a.within(Range::SIX_DIGITS) => a,
@@ -95,7 +97,9 @@ impl Evaluator<'_> {
             Op::And => a.and(b),
             Op::Or => a.or(b),
             Op::Xor => a.xor(b),
-            Op::ToInteger | Op::Estimate(Verdict::Fix) => a.stepped(f64::trunc).meet(Range::INTEGER),
+            Op::ToInteger | Op::Estimate(Verdict::Fix) => {
+                a.stepped(f64::trunc).meet(Range::INTEGER)
+            }
             Op::Estimate(Verdict::Floor) => a.stepped(f64::floor).meet(Range::INTEGER),
             Op::ToAddress => a.as_address(),
             Op::Below(_) => a.between(0.0, b.high - 1.0),

@@ -79,8 +79,11 @@ fn whole_part(inner: &Expr, floors: bool) -> Option<Expr> {
         },
         (Op::Add, [a, b]) if inner.range.high < 32767.0 => {
             let (n, base) = scale(a).map(|n| (n, b)).or_else(|| Some((scale(b)?, a)))?;
-            (is_natural(base) && base.is_harmless() && n.is_harmless())
-                .then(|| call("random_between", natural, [n, base.clone()]))
+            let is_fit = is_natural(base) || floors && base.range.is_integer();
+            let gives =
+                Gives::Integer(base.range.plus(n.range.join(Range::ZERO)).meet(Range::INTEGER));
+            (is_fit && base.is_harmless() && n.is_harmless())
+                .then(|| call("random_between", gives, [n, base.clone()]))
         }
         _ => None,
     }

@@ -6,6 +6,7 @@ use msxc_ir::{Global, Id, Operand, Type};
 use super::Lowerer;
 use super::storage::NUMBER_SIZE;
 use crate::expr::{Expr, Op, VariableId, Verdict};
+use crate::runtime::estimator;
 
 impl Lowerer<'_> {
     pub(super) fn verdict(&mut self, verdict: Verdict, value: &Expr) -> Operand {
@@ -34,7 +35,9 @@ impl Lowerer<'_> {
         if !expr.is_estimable() {
             let (routine, operand) = match self.ready_estimate(expr) {
                 Some(address) => ("estimate_load", address),
-                None if expr.range.is_integer() => ("estimate_word", self.integer(expr, Type::Word)),
+                None if expr.range.is_integer() => {
+                    ("estimate_word", self.integer(expr, Type::Word))
+                }
                 None => ("estimate_number", self.number_address(expr)),
             };
             self.run(routine, &[operand]);
@@ -45,22 +48,17 @@ impl Lowerer<'_> {
             (Op::Subtract, [a, b]) => return self.estimate_both("estimate_subtract", a, b, false),
             (Op::Multiply, [a, b]) => return self.estimate_both("estimate_multiply", a, b, true),
             (Op::Divide, [a, b]) => return self.estimate_quotient(a, b),
-            (Op::Call("number_atn_ratio", _), [a, b]) => {
-                self.estimate_quotient(&a.args[0], &b.args[0]);
-                self.run("estimate_atn", &[]);
-                return;
-            }
-            (Op::Call("number_sin", _), _) => "estimate_sin",
-            (Op::Call("number_cos", _), _) => "estimate_cos",
-            (Op::Call("number_atn", _), _) => "estimate_atn",
-            (Op::Call("number_sqr", _), _) => "estimate_sqr",
+            (Op::Call(routine, _), _) if let Some(estimator) = estimator(routine) => estimator,
             (Op::Power, _) => "estimate_square",
             (Op::Negate, _) => "estimate_negate",
             (Op::Abs, _) => "estimate_abs",
             (Op::Single, _) => "estimate_single",
             _ => return self.estimate(&expr.args[0]),
         };
-        self.estimate(&expr.args[0]);
+        match (&expr.op, &expr.args[..]) {
+            (Op::Call(..), [a, b]) => self.estimate_quotient(&a.args[0], &b.args[0]),
+            _ => self.estimate(&expr.args[0]),
+        }
         self.run(routine, &[]);
     }
 

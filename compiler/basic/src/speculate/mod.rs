@@ -69,7 +69,8 @@ fn guess_words(graph: &mut Graph, loops: &Loops, rare: &BTreeSet<NodeId>) {
     let mut budget = MOST_COPIES.saturating_sub(order.len() / 8).max(LEAST_COPIES);
     for (nodes, is_loop) in regions {
         let quick = |&id: &NodeId| Some((id, likely.quick_action(&graph.nodes[id].action)?));
-        let quick: BTreeMap<_, _> = nodes.iter().filter(|id| !rare.contains(id)).filter_map(quick).collect();
+        let quick: BTreeMap<_, _> =
+            nodes.iter().filter(|id| !rare.contains(id)).filter_map(quick).collect();
         if !quick.is_empty() && nodes.len() <= budget {
             budget -= nodes.len();
             let guards = guards(graph, &quick);

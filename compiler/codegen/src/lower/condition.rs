@@ -65,7 +65,7 @@ impl Lowering<'_> {
                     (Test::Below, _) => self.below(&left, &right),
                     (Test::Less, _) => self.less(&left, &right),
                     (Test::MultiplyOverflows | Test::MultiplyCarries, _) => {
-                        self.product_overflows(condition.test, &left, &right)
+                        self.product_overflows(condition, &left, &right)
                     }
                     _ => self.sum_overflows(condition, &left, &right),
                 }
@@ -207,11 +207,16 @@ impl Lowering<'_> {
         Answer::Flag(flag)
     }
 
-    fn product_overflows(&mut self, test: Test, left: &[Byte], right: &[Byte]) -> Answer {
-        let signed = test == Test::MultiplyOverflows;
+    /// Keeps a signed product of words for whoever wants it next.
+    fn product_overflows(&mut self, condition: Condition, left: &[Byte], right: &[Byte]) -> Answer {
+        let signed = condition.test == Test::MultiplyOverflows;
         let (&[a], &[b]) = (left, right) else {
             let routine = if signed { "multiply_overflows" } else { "multiply_carries" };
-            self.call_helper(routine, &[left, right].concat());
+            let product = self.call_helper(routine, &[left, right].concat())[0];
+            let (a, b) = (condition.left, condition.right);
+            let keys = [(a, b), (b, a)].into_iter().filter(|_| signed);
+            self.computed
+                .extend(keys.map(|(a, b)| ((Binary::Multiply, a, b), (product, self.block))));
             return Answer::Flag(Flag::C);
         };
         if !signed {

@@ -90,7 +90,8 @@ fn worth_deferring(graph: &Graph, likely: &Likely, sources: &Sources) -> BTreeSe
             let mut members: BTreeSet<_> = inputs.filter_map(source).collect();
             members.extend(own.filter(|_| root.is_estimable()));
             let mut total = saving(likely, root, &|input| source(input).is_some());
-            let met: Vec<_> = groups.extract_if(.., |group| !group.0.is_disjoint(&members)).collect();
+            let met: Vec<_> =
+                groups.extract_if(.., |group| !group.0.is_disjoint(&members)).collect();
             for (more, gain) in met {
                 members.extend(more);
                 total += gain;
@@ -143,7 +144,8 @@ impl Rewriter<'_> {
         let Action::Assign(_, mut value) = self.graph.nodes[id].action.clone() else { return };
         self.set_inputs_aside(&mut value, &mut id);
         let node = &self.graph.nodes[id];
-        let exact = node.companion(Action::Assign(variable.into(), value.clone()), node.next.clone());
+        let exact =
+            node.companion(Action::Assign(variable.into(), value.clone()), node.next.clone());
         self.deferred.insert(variable, (self.deferred.len(), exact.clone()));
         let is_checked = !value.is_harmless();
         let fallback = is_checked.then(|| self.in_full(exact));

@@ -99,21 +99,31 @@ impl<'a> Paths<'a> {
     }
 
     /// The nodes that read what `assignment` gives `variable`, if all lie in a stretch without
-    /// loops or calls that is entered only from there.
+    /// loops that is entered only from there.
     fn readers(&self, assignment: NodeId, variable: VariableId) -> Option<Vec<NodeId>> {
         let (mut readers, mut arrivals) = (Vec::new(), BTreeMap::<NodeId, usize>::new());
         let (mut pending, mut length) = (self.graph.nodes[assignment].next.clone(), 0);
         while let Some(id) = pending.pop() {
             let node = &self.graph.nodes[id];
-            let is_plain = self.graph.asides(id).next().is_none()
-                && (matches!(node.action, Action::Skip) || node.action.operands().next().is_some());
+            let onward = match &node.action {
+                _ if self.graph.asides(id).next().is_some() => None,
+                Action::Gosub { callee, held, .. } if !held.contains(&variable) => {
+                    Some(vec![self.graph.subroutines[*callee].entry])
+                }
+                action if action.written() == Some(variable) => Some(Vec::new()),
+                Action::Skip => Some(node.next.clone()),
+                action => action.operands().next().map(|_| node.next.clone()),
+            };
             let arrived = arrivals.entry(id).or_default();
             *arrived += 1;
-            if *arrived == self.entrances[id] && is_plain && length < LONGEST_STRETCH {
+            if let Some(onward) = onward
+                && *arrived == self.entrances[id]
+                && length < LONGEST_STRETCH
+            {
                 arrivals.remove(&id);
                 length += 1;
                 readers.extend(self.reads(id, variable).then_some(id));
-                pending.extend(node.next.iter().filter(|_| node.action.written() != Some(variable)));
+                pending.extend(onward);
             }
         }
         (!self.is_read_from(arrivals.into_keys(), variable)).then_some(readers)
