@@ -12,6 +12,6 @@ pub fn translate(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
-    let runtime = Runtime { routines, library: msxc_runtime::LIBRARY };
+    let runtime = Runtime { routines, library: msxc_runtime::library(sources) };
     msxc_game::translate(input.name, input.bytes, input.files, &runtime, sources, diagnostics)
 }

@@ -1,15 +1,28 @@
 //! What is linked into a cartridge: Z80 assembly, and a library in the game language.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use msxc_ir::{Effect, Routine, Routines, Type};
+use msxc_source::{FileId, Sources};
+use msxc_syntax::ast::Block;
 use msxc_z80::{Carrier, Error, Signature};
 
 /// Each assembly file's name and text.
 pub const ASSEMBLY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/asm.rs"));
 
-/// Each library file's name and text.
-pub const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+/// The library's files as the build script parsed them. Their texts are added to `sources`.
+pub fn library(sources: &mut Sources) -> &'static [Block] {
+    const TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+    static TREES: LazyLock<Vec<Block>> = LazyLock::new(|| {
+        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/library.trees")))
+            .expect("the build script wrote them")
+    });
+    for (number, &(name, text)) in TEXTS.iter().enumerate() {
+        sources.insert(FileId::bundled(number), name, text);
+    }
+    &TREES
+}
 
 /// The registers of every routine, by name.
 pub type Signatures = BTreeMap<String, Signature>;

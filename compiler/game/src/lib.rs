@@ -3,18 +3,18 @@
 mod lower;
 mod program;
 mod reader;
-mod syntax;
 mod value;
 mod world;
 
 use msxc_ir::{Module, Routines};
 use msxc_source::{Diagnostics, Files, Sources};
+use msxc_syntax::ast::Block;
 
 /// What a game is compiled against.
 pub struct Runtime<'a> {
     pub routines: &'a Routines,
-    /// Each library file's name and text.
-    pub library: &'a [(&'a str, &'a str)],
+    /// The library's files, whose texts must be among the sources.
+    pub library: &'a [Block],
 }
 
 /// It gives `None` only after reporting an error.
@@ -27,8 +27,7 @@ pub fn translate(
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
     let game = reader::game(name, bytes, files, sources, diagnostics)?;
-    let library = reader::library(runtime.library, sources, diagnostics)?;
-    let program = program::declare(&library, &game, diagnostics);
+    let program = program::declare(runtime.library, &game, diagnostics);
     let world = world::World::import(&program, files, diagnostics);
     if diagnostics.has_errors() {
         return None;

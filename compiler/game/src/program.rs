@@ -4,7 +4,7 @@ use msxc_ir::{Table, ids};
 use msxc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
-use crate::syntax::ast::{
+use msxc_syntax::ast::{
     self, Argument, Binder, Expr, ExprKind, Item, ItemKind, Meeting, Name, Parameter, Trigger,
     TypeExpr,
 };
@@ -102,6 +102,8 @@ pub struct Function<'a> {
     /// Names for the arguments that come before `parameters`: an actor, and what it has met.
     pub parties: Vec<&'a str>,
     pub parameters: &'a [Parameter],
+    /// The parameters that its body gives other values.
+    pub changed: Vec<&'a str>,
     pub result: Option<&'a TypeExpr>,
     pub body: Body<'a>,
 }
@@ -388,6 +390,8 @@ impl<'a> Declarer<'a, '_> {
         let function = &mut self.program.functions[id];
         (function.inline, function.parameters, function.result) =
             (ast.inline, &ast.parameters, ast.result.as_ref());
+        let names = ast.parameters.iter().map(|parameter| parameter.name.text.as_str());
+        function.changed = names.filter(|name| ast::assigns(&ast.body, name)).collect();
         self.name(&ast.name, Entity::Function(id), item, home);
         if !home.library {
             self.program.regions.push((ast.name.span, item.span));
@@ -412,6 +416,7 @@ impl<'a> Declarer<'a, '_> {
             home,
             parties,
             parameters: &[],
+            changed: Vec::new(),
             result: None,
             body,
         };

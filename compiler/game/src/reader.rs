@@ -1,12 +1,11 @@
-//! Reads and parses a game, the files that it uses, and the library.
+//! Reads and parses a game and the files that it uses.
 
 use std::path::{Component, Path, PathBuf};
 
 use msxc_source::{Diagnostic, Diagnostics, Files, Sources, Span};
-use rayon::prelude::*;
 
-use crate::syntax::ast::{Block, ItemKind};
-use crate::syntax::parse;
+use msxc_syntax::ast::{Block, ItemKind};
+use msxc_syntax::parse;
 
 const LARGEST_FILE: usize = 4 << 20;
 const MOST_FILES: usize = 256;
@@ -106,20 +105,4 @@ fn read(
         return None;
     }
     parse(file, &sources[file].text, diagnostics)
-}
-
-/// The library is far longer than most games, so its files are parsed side by side.
-pub fn library(
-    files: &[(&str, &str)],
-    sources: &mut Sources,
-    diagnostics: &mut Diagnostics,
-) -> Option<Vec<Block>> {
-    let added: Vec<_> = files.iter().map(|&(name, text)| (sources.add(name, text), text)).collect();
-    let parse_one = |(file, text)| {
-        let mut found = Diagnostics::default();
-        (parse(file, text, &mut found), found.0)
-    };
-    let (parsed, found): (Vec<_>, Vec<_>) = added.into_par_iter().map(parse_one).unzip();
-    diagnostics.0.extend(found.into_iter().flatten());
-    parsed.into_iter().collect()
 }

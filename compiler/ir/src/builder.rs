@@ -4,7 +4,7 @@ use msxc_source::Span;
 
 use crate::{
     Binary, Block, BlockId, Callee, Condition, Edge, Function, Instruction, Op, Operand, Place,
-    Table, Terminator, Type, Unary, Variable, Video, ssa,
+    Table, Terminator, Type, Unary, Value, Variable, Video, ssa,
 };
 
 /// Arithmetic on constants is folded on the spot. What follows a terminator, before the next
@@ -70,24 +70,23 @@ impl Builder {
         self.effect(Op::Set(variable, to));
     }
 
-    fn push(&mut self, op: Op, types: &[Type]) -> Vec<Operand> {
-        let results: Vec<_> = types.iter().map(|&ty| self.function.types.push(ty)).collect();
-        let operands = results.iter().map(|&value| value.into()).collect();
+    fn push(&mut self, op: Op, results: Vec<Value>) {
         if let Some(block) = self.current {
             let instruction = Instruction { op, results, span: self.span };
             self.function.blocks[block].instructions.push(instruction);
         }
-        operands
     }
 
     /// Writes an operation that has one result.
     pub fn value(&mut self, op: Op, ty: Type) -> Operand {
-        self.push(op, &[ty])[0]
+        let result = self.function.types.push(ty);
+        self.push(op, vec![result]);
+        result.into()
     }
 
     /// Writes an operation that has no result.
     pub fn effect(&mut self, op: Op) {
-        self.push(op, &[]);
+        self.push(op, Vec::new());
     }
 
     pub fn binary(&mut self, operator: Binary, left: Operand, right: Operand) -> Operand {
@@ -155,7 +154,10 @@ impl Builder {
         arguments: &[Operand],
         results: &[Type],
     ) -> Vec<Operand> {
-        self.push(Op::Call(callee, arguments.to_vec()), results)
+        let results: Vec<_> = results.iter().map(|&ty| self.function.types.push(ty)).collect();
+        let operands = results.iter().map(|&value| value.into()).collect();
+        self.push(Op::Call(callee, arguments.to_vec()), results);
+        operands
     }
 
     /// `address` is a word under 16384.

@@ -1,5 +1,7 @@
 //! The shape of a function's flow graph: order, dominators and loops.
 
+use smallvec::SmallVec;
+
 use crate::{BlockId, Function, Id, Table};
 
 /// The nodes that `roots` lead to, each after those first reached through it.
@@ -10,8 +12,8 @@ pub fn postorder<I: Id, Next: Iterator<Item = I>>(
 ) -> Vec<I> {
     let mut seen = vec![false; nodes];
     let mut first_visit = |node: I| !std::mem::replace(&mut seen[node.index()], true);
-    let mut order = Vec::new();
-    let mut path = Vec::new();
+    let mut order = Vec::with_capacity(nodes);
+    let mut path = Vec::with_capacity(nodes);
     for root in roots {
         if first_visit(root) {
             path.push((root, successors(root)));
@@ -37,6 +39,8 @@ pub fn reverse_postorder(function: &Function) -> Vec<BlockId> {
     order
 }
 
+pub type Neighbours = SmallVec<[BlockId; 4]>;
+
 /// Order, predecessors and dominators of the reachable blocks.
 pub struct Flow {
     /// Reverse postorder.
@@ -44,11 +48,11 @@ pub struct Flow {
     /// Each block's place in `order`; `usize::MAX` if it is unreachable.
     pub rank: Table<BlockId, usize>,
     /// One entry for each edge.
-    pub predecessors: Table<BlockId, Vec<BlockId>>,
+    pub predecessors: Table<BlockId, Neighbours>,
     /// The immediate dominator. The entry's is itself.
     pub dominator: Table<BlockId, BlockId>,
     /// The children in the dominator tree, in reverse postorder.
-    pub dominated: Table<BlockId, Vec<BlockId>>,
+    pub dominated: Table<BlockId, Neighbours>,
     /// Each subtree of the dominator tree as a range of preorder numbers.
     subtree: Table<BlockId, (usize, usize)>,
 }
@@ -59,9 +63,9 @@ impl Flow {
         let mut flow = Self {
             order: reverse_postorder(function),
             rank: Table::filled(usize::MAX, count),
-            predecessors: Table::filled(Vec::new(), count),
+            predecessors: function.blocks.ids().map(|_| Neighbours::new()).collect(),
             dominator: Table::filled(Function::ENTRY, count),
-            dominated: Table::filled(Vec::new(), count),
+            dominated: function.blocks.ids().map(|_| Neighbours::new()).collect(),
             subtree: Table::filled((0, 0), count),
         };
         for (rank, &block) in flow.order.iter().enumerate() {

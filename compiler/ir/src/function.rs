@@ -159,17 +159,16 @@ impl Function {
 
     /// Drops the blocks that control cannot reach; the rest keep their order but not their ids.
     pub fn remove_unreachable_blocks(&mut self) {
-        let mut reached = Table::<BlockId, bool>::filled(false, self.blocks.len());
-        for block in crate::flow::reverse_postorder(self) {
-            reached[block] = true;
+        let order = crate::flow::reverse_postorder(self);
+        if order.len() == self.blocks.len() {
+            return;
         }
-        let mut renamed = Table::<BlockId, BlockId>::default();
-        let blocks = std::mem::take(&mut self.blocks);
-        for (block, &reached) in blocks.into_values().zip(reached.values()) {
-            renamed.push(if reached { self.blocks.push(block) } else { Self::ENTRY });
-        }
+        let mut renamed = Table::<BlockId, Option<BlockId>>::filled(None, self.blocks.len());
+        order.into_iter().for_each(|block| renamed[block] = Some(block));
+        renamed.values_mut().flatten().zip(0..).for_each(|(id, number)| *id = BlockId(number));
+        self.blocks.retain(|block| renamed[block].is_some());
         for edge in self.blocks.values_mut().flat_map(|block| block.terminator.edges_mut()) {
-            edge.to = renamed[edge.to];
+            edge.to = renamed[edge.to].expect("a reached block leads to it");
         }
     }
 }

@@ -57,6 +57,16 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len() - 1)
     }
 
+    pub fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+
+    /// Those that stay keep their order but not their ids.
+    pub fn retain(&mut self, keep: impl Fn(I) -> bool) {
+        let mut ids = (0..).map(I::new);
+        self.0.retain(|_| ids.next().is_some_and(&keep));
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -76,16 +76,18 @@ impl Place {
     }
 
     /// The index or the address.
-    pub fn operand(mut self) -> Operand {
-        *self.operand_mut()
+    pub fn operand(self) -> Operand {
+        *self.operand_ref()
+    }
+
+    fn operand_ref(&self) -> &Operand {
+        let (Self::Element { index: operand, .. } | Self::Pointer { address: operand, .. }) = self;
+        operand
     }
 
     pub fn operand_mut(&mut self) -> &mut Operand {
-        match self {
-            Self::Element { index: operand, .. } | Self::Pointer { address: operand, .. } => {
-                operand
-            }
-        }
+        let (Self::Element { index: operand, .. } | Self::Pointer { address: operand, .. }) = self;
+        operand
     }
 }
 
@@ -219,43 +221,52 @@ pub enum Op {
     Set(Variable, Operand),
 }
 
-impl Op {
-    pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
-        let mut all = |operands: &mut [&mut Operand]| operands.iter_mut().for_each(|o| visit(o));
-        match self {
-            Self::Binary(_, a, b) | Self::Join(a, b) | Self::Out { port: a, byte: b } => {
-                all(&mut [a, b]);
+/// Calls `visit` with each operand of an operation, shared or mutable alike.
+macro_rules! each_operand {
+    ($op:expr, $visit:ident, $of_place:ident) => {
+        match $op {
+            Op::Binary(_, a, b)
+            | Op::Join(a, b)
+            | Op::Out { port: a, byte: b }
+            | Op::Compare(Condition { left: a, right: b, .. })
+            | Op::Check(Condition { left: a, right: b, .. }, _)
+            | Op::Assume(Condition { left: a, right: b, .. }) => {
+                $visit(a);
+                $visit(b);
             }
-            Self::Unary(_, a)
-            | Self::In { port: a }
-            | Self::Set(_, a)
-            | Self::Video(Video::SeekRead(a) | Video::SeekWrite(a) | Video::Write(a)) => {
-                all(&mut [a]);
-            }
-            Self::Compare(c) | Self::Check(c, _) | Self::Assume(c) => {
-                all(&mut [&mut c.left, &mut c.right]);
-            }
-            Self::Load(place) => all(&mut [place.operand_mut()]),
-            Self::Store(place, a)
-            | Self::Video(
+            Op::Unary(_, a)
+            | Op::In { port: a }
+            | Op::Set(_, a)
+            | Op::Video(Video::SeekRead(a) | Video::SeekWrite(a) | Video::Write(a)) => $visit(a),
+            Op::Load(place) => $visit(place.$of_place()),
+            Op::Store(place, a)
+            | Op::Video(
                 Video::ReadBlock { to: place, count: a }
                 | Video::WriteBlock { from: place, count: a },
-            ) => all(&mut [place.operand_mut(), a]),
-            Self::Fill { to, byte, count } => all(&mut [to.operand_mut(), byte, count]),
-            Self::Copy { to, from, count } => {
-                all(&mut [to.operand_mut(), from.operand_mut(), count]);
+            ) => {
+                $visit(place.$of_place());
+                $visit(a);
             }
-            Self::Call(_, arguments) => arguments.iter_mut().for_each(|a| all(&mut [a])),
-            Self::Video(Video::Read) | Self::Halt | Self::Mark(_) | Self::Get(_) => {}
+            Op::Fill { to, byte, count } => {
+                [to.$of_place(), byte, count].into_iter().for_each($visit)
+            }
+            Op::Copy { to, from, count } => {
+                [to.$of_place(), from.$of_place(), count].into_iter().for_each($visit);
+            }
+            Op::Call(_, arguments) => arguments.into_iter().for_each($visit),
+            Op::Video(Video::Read) | Op::Halt | Op::Mark(_) | Op::Get(_) => {}
         }
+    };
+}
+
+impl Op {
+    pub fn each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
+        each_operand!(self, visit, operand_mut);
     }
 
     pub fn each_operand(&self, mut visit: impl FnMut(Operand)) {
-        match self {
-            Self::Call(_, arguments) => arguments.iter().copied().for_each(visit),
-            // Every other operation is plain data, so the clone is free.
-            _ => self.clone().each_operand_mut(|operand| visit(*operand)),
-        }
+        let mut visit = |operand: &Operand| visit(*operand);
+        each_operand!(self, visit, operand_ref);
     }
 
     /// The place that this reads, calls aside.

@@ -1,12 +1,32 @@
 //! The texts of a build, and places in them.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct FileId(pub u32);
 
+impl FileId {
+    const FIRST_BUNDLED: u32 = 1 << 31;
+
+    /// A file that comes with the compiler has the same id in every build, after all the others.
+    pub fn bundled(number: usize) -> Self {
+        Self(Self::FIRST_BUNDLED + number as u32)
+    }
+
+    pub fn is_bundled(self) -> bool {
+        self.0 >= Self::FIRST_BUNDLED
+    }
+}
+
 /// A range of bytes in the text of one source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Span {
     pub file: FileId,
     pub start: u32,
@@ -66,23 +86,28 @@ impl Source {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources(BTreeMap<FileId, Source>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
+        let file = FileId(self.0.range(..FileId::bundled(0)).count() as u32);
+        self.insert(file, name, text);
+        file
+    }
+
+    pub fn insert(&mut self, file: FileId, name: impl Into<String>, text: impl Into<String>) {
         let text = text.into();
         let later_lines = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(later_lines).collect();
-        self.0.push(Source { name: name.into(), text, line_starts });
-        FileId(self.0.len() as u32 - 1)
+        self.0.insert(file, Source { name: name.into(), text, line_starts });
     }
 
     pub fn get(&self, file: FileId) -> Option<&Source> {
-        self.0.get(file.0 as usize)
+        self.0.get(&file)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
-        (0..).map(FileId).zip(&self.0)
+        self.0.iter().map(|(&file, source)| (file, source))
     }
 }
 
@@ -90,7 +115,7 @@ impl Index<FileId> for Sources {
     type Output = Source;
 
     fn index(&self, file: FileId) -> &Source {
-        &self.0[file.0 as usize]
+        &self.0[&file]
     }
 }
 

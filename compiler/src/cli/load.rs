@@ -87,7 +87,7 @@ pub fn program(
     }
     let Loaded { it: Build { cartridge, debug, .. }, sources, warnings } =
         compile(path, arguments, inputs)?;
-    Ok(Loaded { it: Program::compiled(cartridge, debug, &sources), sources, warnings })
+    Ok(Loaded { it: Program::compiled(cartridge, debug), sources, warnings })
 }
 
 fn emulated(mapper: Mapper) -> msxc_emu::Mapper {

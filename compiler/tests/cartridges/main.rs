@@ -80,10 +80,7 @@ impl Trial {
 
     fn programs(&self) -> impl Iterator<Item = (Mapper, Program)> {
         self.builds.iter().map(|(mapper, build)| {
-            (
-                *mapper,
-                Program::compiled(build.cartridge.clone(), build.debug.clone(), &self.sources),
-            )
+            (*mapper, Program::compiled(build.cartridge.clone(), build.debug.clone()))
         })
     }
 

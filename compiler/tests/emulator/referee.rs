@@ -43,7 +43,7 @@ fn load(path: &Path, options: &Options) -> Result<Program, String> {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let build = msxc::compile(&input, options, &mut sources, &mut diagnostics);
     let build = build.ok_or_else(|| render(&diagnostics.0, &sources, false))?;
-    Ok(Program::compiled(build.cartridge, build.debug, &sources))
+    Ok(Program::compiled(build.cartridge, build.debug))
 }
 
 /// Judges each of the play tests beside a program.

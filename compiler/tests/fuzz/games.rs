@@ -35,7 +35,7 @@ fn compile(text: &str) -> Option<Program> {
     assert!(is_placed || shown.contains("declares nothing"), "{shown}");
     msxc_ir::verify(module.as_ref()?).expect("the front end makes sound IR");
     match msxc::build(module?, &Options::default(), &sources) {
-        Ok(build) => Some(Program::compiled(build.cartridge, build.debug, &sources)),
+        Ok(build) => Some(Program::compiled(build.cartridge, build.debug)),
         Err(why) => {
             let is_too_large = ["RAM", "ROM"].iter().any(|word| why.message.contains(word));
             assert!(is_too_large || text.contains("asm"), "{}", why.message);

@@ -29,7 +29,7 @@ fn report_with(files: &Folder, game: &str, test: &str, options: &Options) -> Str
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let input = Input { name: "a.game", language: Language::Game, bytes: game.as_bytes(), files };
     if let Some(build) = msxc::compile(&input, options, &mut sources, &mut diagnostics) {
-        let program = Program::compiled(build.cartridge, build.debug, &sources);
+        let program = Program::compiled(build.cartridge, build.debug);
         let script = script::parse("a.test", test.as_bytes(), &mut sources, &mut diagnostics);
         for (script, test) in
             script.iter().flat_map(|script| script.tests.iter().map(move |test| (script, test)))

@@ -4,7 +4,7 @@ use msxc_codegen::{DebugInfo, Note};
 use msxc_emu::{Cartridge, Config, LoadError, Machine, Mapper, Place, Ram, Registers};
 use msxc_ir::Mark;
 use msxc_link::{Budget, SourceMap};
-use msxc_source::{Diagnostic, FileId, Sources, Span};
+use msxc_source::{Diagnostic, Span};
 use msxc_z80::Reg8;
 
 use crate::Console;
@@ -20,17 +20,12 @@ pub struct Program {
     pub debug: DebugInfo,
     pub map: SourceMap,
     pub budget: Option<Budget>,
-    /// The sources that came with the compiler, and not from the author.
-    pub library: Vec<FileId>,
 }
 
 impl Program {
-    pub fn compiled(cartridge: msxc_link::Cartridge, debug: DebugInfo, sources: &Sources) -> Self {
-        let is_library = |name: &str| msxc_runtime::LIBRARY.iter().any(|(own, _)| *own == name);
-        let library = sources.iter().filter(|(_, source)| is_library(&source.name));
-        let library = library.map(|(file, _)| file).collect();
+    pub fn compiled(cartridge: msxc_link::Cartridge, debug: DebugInfo) -> Self {
         let msxc_link::Cartridge { rom, map, budget, .. } = cartridge;
-        Self { rom, mapper: None, debug, map, budget: Some(budget), library }
+        Self { rom, mapper: None, debug, map, budget: Some(budget) }
     }
 
     pub fn cartridge(&self) -> Result<Cartridge, Diagnostic> {
@@ -104,7 +99,7 @@ impl Program {
 
     /// An error at `span`, or at its innermost caller if that is not the author's.
     pub(crate) fn blame_at(&self, span: Span, message: &str, backtrace: &[Place]) -> Diagnostic {
-        let is_authors = |span: &Span| *span != Span::NONE && !self.library.contains(&span.file);
+        let is_authors = |span: &Span| *span != Span::NONE && !span.file.is_bundled();
         let callers = backtrace.iter().skip(usize::from(is_authors(&span)));
         let spans = [span].into_iter().chain(callers.filter_map(|&place| self.span_of(place)));
         let mut spans: Vec<_> = spans.filter(is_authors).collect();

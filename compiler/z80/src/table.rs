@@ -1,4 +1,6 @@
 //! The one table of encodings, MSX cycles and effects. An MSX adds a wait to each opcode fetch.
+//!
+//! It is inlined into each question about an instruction, which then works out only its own answer.
 
 use crate::Operand::{Absolute, At, Byte, Indexed, Value, Word};
 use crate::{
@@ -97,6 +99,7 @@ impl<'a> Form<'a> {
     }
 
     /// Adds the prefix and displacement that reach a byte operand.
+    #[inline(always)]
     fn addressing(self, operand: &'a Operand) -> Self {
         match operand {
             Byte(Reg8::Ixh | Reg8::Ixl) => self.indexed_by(Reg16::Ix),
@@ -176,6 +179,7 @@ fn by_place(field: u8, in_register: u32, in_memory: u32) -> u32 {
     if field == MEMORY_FIELD { in_memory } else { in_register }
 }
 
+#[inline(always)]
 fn load<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     use Reg8::{A, I, R};
     Some(match (to, from) {
@@ -204,6 +208,7 @@ fn load<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     })
 }
 
+#[inline(always)]
 fn copy_byte<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     let (to_field, from_field) = (field(to)?, field(from)?);
     let prefix = |operand| form(0, 0).addressing(operand).index;
@@ -219,6 +224,7 @@ fn copy_byte<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     exists.then(|| copy.addressing(to).addressing(from).source(from).destination(to))
 }
 
+#[inline(always)]
 fn load_word<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     let absolute = |pair, direction: u8, at| {
         let access = match is_pointer(pair) {
@@ -241,6 +247,7 @@ fn load_word<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     })
 }
 
+#[inline(always)]
 fn alu(op: Alu, operand: &Operand) -> Option<Form<'_>> {
     let code = (op as u8) << 3;
     let mut row = match operand {
@@ -257,6 +264,7 @@ fn alu(op: Alu, operand: &Operand) -> Option<Form<'_>> {
     Some(if matches!(op, Alu::Adc | Alu::Sbc) { row.reads(RegSet::CARRY) } else { row })
 }
 
+#[inline(always)]
 fn alu_word<'a>(op: Alu, to: Reg16, from: Reg16) -> Option<Form<'a>> {
     let field = pair_field(from, Reg16::Sp).filter(|_| from == to || !is_pointer(from))?;
     let with_carry = |opcode| extended(opcode | field, 17).reads(RegSet::CARRY);
@@ -269,6 +277,7 @@ fn alu_word<'a>(op: Alu, to: Reg16, from: Reg16) -> Option<Form<'a>> {
     Some(row.updates(to).reads(from))
 }
 
+#[inline(always)]
 fn step(operand: &Operand, down: u8) -> Option<Form<'_>> {
     Some(match *operand {
         Word(pair) => {
@@ -282,18 +291,21 @@ fn step(operand: &Operand, down: u8) -> Option<Form<'_>> {
     })
 }
 
+#[inline(always)]
 fn bits(opcode: u8, operand: &Operand, memory_cycles: u32) -> Option<Form<'_>> {
     let field = grouped_field(operand)?;
     let row = form(opcode | field, by_place(field, 10, memory_cycles));
     Some(Form { group: Some(BITS), ..row }.addressing(operand).source(operand))
 }
 
+#[inline(always)]
 fn shift(op: Shift, operand: &Operand) -> Option<Form<'_>> {
     let code = if op == Shift::Srl { 7 } else { op as u8 };
     let row = bits(code << 3, operand, 17)?.destination(operand).writes(RegSet::FLAGS);
     Some(if matches!(op, Shift::Rl | Shift::Rr) { row.reads(RegSet::CARRY) } else { row })
 }
 
+#[inline(always)]
 fn single_bit<'a>(op: BitOp, bit: &'a Expr, operand: &'a Operand) -> Option<Form<'a>> {
     let opcode = (op as u8 + 1) << 6;
     let row = match op {
@@ -307,6 +319,7 @@ fn conditional<'a>(opcode: u8, condition: Condition, cycles: u32) -> Form<'a> {
     form(opcode | (condition as u8) << 3, cycles).reads(condition)
 }
 
+#[inline(always)]
 fn control(instruction: &Instruction) -> Option<Form<'_>> {
     use Instruction::{Call, Djnz, Jp, JpAt, Jr, Ret, Rst};
     let calling = |row: Form<'static>| row.updates(RegSet::SP).stores().flow(Flow::Call);
@@ -345,6 +358,7 @@ fn returning(row: Form) -> Form {
     row.updates(RegSet::SP).loads().flow(Flow::Return)
 }
 
+#[inline(always)]
 fn plain<'a>(plain: Plain) -> Form<'a> {
     let rotate = |opcode| form(opcode, 5).updates(Reg8::A).writes(CARRIES);
     let digits = |opcode| {
@@ -396,6 +410,7 @@ fn block<'a>(number: u8) -> Form<'a> {
     }
 }
 
+#[inline(always)]
 fn describe(instruction: &Instruction) -> Option<Form<'_>> {
     let stack = |opcode, pair, cycles| {
         let field = pair_field(pair, Reg16::Af)?;
@@ -451,16 +466,16 @@ pub(crate) fn word(value: i32) -> [u8; 2] {
 impl Instruction {
     /// Whether the Z80 has it. The methods below give zero or nothing for one that it lacks.
     pub fn is_valid(&self) -> bool {
-        describe(self).is_some()
+        self.size() > 0
     }
 
     pub fn size(&self) -> u32 {
-        describe(self).map_or(0, |row| row.size())
+        self.cycles_and_size().1
     }
 
     /// When the branch is taken or the block instruction repeats.
     pub fn cycles(&self) -> u32 {
-        describe(self).map_or(0, |row| row.cycles)
+        self.cycles_and_size().0
     }
 
     pub fn cycles_and_size(&self) -> (u32, u32) {

@@ -1,7 +1,7 @@
 //! Removes the instructions whose results nothing reads, such as moves made only to fit a state.
 
 use msxc_ir::Table;
-use msxc_z80::{Alu, Instruction, Operand, Plain, Reg8, RegSet};
+use msxc_z80::{Alu, Effects, Instruction, Operand, Plain, Reg8, RegSet};
 
 use crate::code::{Blocks, Piece, postorder};
 use crate::steps::NodeId;
@@ -10,10 +10,15 @@ use crate::steps::NodeId;
 pub const EXCHANGED: [(Reg8, Reg8); 4] =
     [(Reg8::D, Reg8::H), (Reg8::E, Reg8::L), (Reg8::H, Reg8::D), (Reg8::L, Reg8::E)];
 
-fn is_dead(piece: &Piece, live: RegSet) -> bool {
-    let Piece::Instruction(instruction) = piece else { return false };
-    let effects = instruction.effects();
-    !effects.external && !effects.writes_memory && !effects.writes.intersects(live | RegSet::SP)
+/// What is live before a piece, unless the piece is dead.
+fn live_before_needed(piece: &Piece, live: RegSet) -> Option<RegSet> {
+    let is_dead = |effects: Effects| {
+        !effects.external && !effects.writes_memory && !effects.writes.intersects(live | RegSet::SP)
+    };
+    match piece {
+        Piece::Instruction(instruction) if is_dead(instruction.effects()) => None,
+        _ => Some(live_before(piece, live)),
+    }
 }
 
 /// What is live before a piece, given what is live after it.
@@ -27,6 +32,10 @@ pub fn live_before(piece: &Piece, live: RegSet) -> RegSet {
         Piece::Instruction(Instruction::Alu(Alu::Xor, Operand::Byte(Reg8::A))) => live - RegSet::AF,
         Piece::Instruction(Instruction::Alu(Alu::Sbc, Operand::Byte(Reg8::A))) => {
             (live - RegSet::AF) | RegSet::CARRY
+        }
+        Piece::Instruction(instruction) => {
+            let Effects { reads, writes, .. } = instruction.effects();
+            (live - writes) | reads
         }
         _ => (live - piece.writes()) | piece.reads(),
     }
@@ -45,11 +54,7 @@ pub fn live_out(blocks: &Blocks) -> Table<NodeId, RegSet> {
             if live_out[id].replace(out) != Some(out) {
                 live_in[id] =
                     block.code.iter().rev().fold(out | block.exit_reads(), |live, code| {
-                        if is_dead(&code.piece, live) {
-                            live
-                        } else {
-                            live_before(&code.piece, live)
-                        }
+                        live_before_needed(&code.piece, live).unwrap_or(live)
                     });
                 changed = true;
             }
@@ -64,11 +69,7 @@ pub fn remove(blocks: &mut Blocks) {
         let mut live = live_out[id] | block.exit_reads();
         block.code.reverse();
         block.code.retain(|code| {
-            let is_needed = !is_dead(&code.piece, live);
-            if is_needed {
-                live = live_before(&code.piece, live);
-            }
-            is_needed
+            live_before_needed(&code.piece, live).map(|before| live = before).is_some()
         });
         block.code.reverse();
     }

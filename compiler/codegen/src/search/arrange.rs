@@ -1,6 +1,7 @@
 //! Moves, loads and stores that bring bytes to given registers. None of them changes a flag.
 
 use msxc_z80::{Instruction, Plain, Reg8, RegSet};
+use wide::u32x8;
 
 use super::pen::Pen;
 use super::state::{ByRegister, Pair, REGISTERS, State, members};
@@ -10,13 +11,20 @@ use crate::steps::{Byte, Cell};
 const PAGE_TURN_SAVING: u32 = 2;
 
 /// A short list that needs no allocation; there are never more cells at stake than registers.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Cells {
-    cells: [Cell; 7],
+    cells: [Cell; 8],
     count: usize,
 }
 
 impl Cells {
+    pub const NONE: Self = Self { cells: [Cell(u32::MAX); 8], count: 0 };
+
+    pub fn contains(&self, cell: &Cell) -> bool {
+        u32x8::from_array(self.cells.map(|cell| cell.0)).simd_eq(u32x8::splat(cell.0)).to_bitmask()
+            != 0
+    }
+
     pub fn add(&mut self, cell: Cell) {
         if !self.contains(&cell) {
             self.cells[self.count] = cell;
@@ -46,8 +54,8 @@ pub struct Demand {
 impl Demand {
     pub const NONE: Self = Self {
         wanted: ByRegister::EMPTY,
-        stored: Cells { cells: [Cell(0); 7], count: 0 },
-        kept: Cells { cells: [Cell(0); 7], count: 0 },
+        stored: Cells::NONE,
+        kept: Cells::NONE,
         doomed: RegSet::NONE,
     };
 
@@ -67,7 +75,7 @@ pub fn arrange(pen: &mut Pen, demand: &Demand) {
         arranger.store(cell);
     }
     loop {
-        let unmet = arranger.unmet(&arranger.pen.state);
+        let unmet = demand.wanted.lacking_in(&arranger.pen.state.holds);
         if unmet.is_empty() {
             return;
         }
@@ -83,10 +91,6 @@ struct Arranger<'a, 'b> {
 }
 
 impl Arranger<'_, '_> {
-    fn unmet(&self, state: &State) -> RegSet {
-        self.demand.wanted.lacking_in(&state.holds)
-    }
-
     /// The registers in which `cell` will outlast the arranging and the instruction after it.
     fn shelters(&self, cell: Cell) -> RegSet {
         let wanted = &self.demand.wanted;
@@ -95,8 +99,10 @@ impl Arranger<'_, '_> {
 
     /// Whether a kept cell has no future but the register that it is in now.
     fn depends_on_staying(&self, cell: Cell) -> bool {
-        let is_awaited = self.demand.wanted.with(Byte::Cell(cell)).intersects(self.shelters(cell));
-        self.demand.kept.contains(&cell) && !is_awaited && !self.demand.stored.contains(&cell)
+        let Demand { wanted, stored, kept, doomed } = self.demand;
+        doomed.contains(wanted.with(Byte::Cell(cell)))
+            && kept.contains(&cell)
+            && !stored.contains(&cell)
     }
 
     fn can_drop(&self, register: Reg8) -> bool {
@@ -164,6 +170,10 @@ impl Arranger<'_, '_> {
             return false;
         }
         let (before, mut after) = (self.pen.state, self.pen.state);
+        let left = self.demand.wanted.lacking_in(&before.holds.exchanged());
+        if left.0.count_ones() + 2 > unmet.0.count_ones() {
+            return false;
+        }
         for (de, hl) in Pair::DE.halves.into_iter().zip(Pair::HL.halves) {
             after.copy(de, &before, hl);
             after.copy(hl, &before, de);
@@ -172,8 +182,7 @@ impl Arranger<'_, '_> {
             let is_safe = |state: &State| state.holders(cell).intersects(self.shelters(cell));
             self.depends_on_staying(cell) && is_safe(&before) && !is_safe(&after)
         };
-        let pays = self.unmet(&after).0.count_ones() + 2 <= unmet.0.count_ones();
-        if !pays || self.demand.kept.iter().any(is_stranded) {
+        if self.demand.kept.iter().any(is_stranded) {
             return false;
         }
         self.pen.emit(Plain::ExDeHl);
@@ -183,13 +192,19 @@ impl Arranger<'_, '_> {
 
     /// Fills one register, or clears the way to it.
     fn advance(&mut self, unmet: RegSet) {
-        let urgency = |register: Reg8| match self.demand.wanted.get(register) {
-            _ if register == Reg8::A => 3,
-            Some(Byte::Cell(cell)) => u8::from(self.pen.state.holders(cell).is_empty()),
-            _ => 2,
+        let (wanted, state) = (&self.demand.wanted, &self.pen.state);
+        let (others, cells) = (unmet - Reg8::A, wanted.with_cells());
+        let is_held = |&register: &Reg8| {
+            wanted.cell(register).is_some_and(|cell| !state.holders(cell).is_empty())
         };
-        let ready = members(unmet).filter(|&register| self.can_drop(register));
-        match ready.min_by_key(|&register| urgency(register)) {
+        let held = members(others & cells)
+            .filter(is_held)
+            .fold(RegSet::NONE, |set, register| set | register);
+        let by_urgency = [held, (others & cells) - held, others - cells, unmet & Reg8::A];
+        match by_urgency
+            .into_iter()
+            .find_map(|tier| members(tier).find(|&register| self.can_drop(register)))
+        {
             Some(register) => self.fill(register, unmet),
             None => self.vacate(members(unmet).last().expect("something is unmet")),
         }

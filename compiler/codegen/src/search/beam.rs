@@ -85,11 +85,11 @@ impl Search<'_> {
                 Purpose::Replay { choice, recording, state }
             }
         };
-        Offers { setting: &self.setting, refuges, step, purpose, count: 0 }.offer_all();
+        Offers::new(&self.setting, refuges, step, purpose).offer_all();
     }
 
     fn expand(&self, step: &Step, beam: &[Path]) -> Vec<Candidate> {
-        let mut candidates = Vec::new();
+        let mut candidates = Vec::with_capacity(8 * beam.len());
         for path in beam {
             let mut visit = |Outcome { state, cost, choice }| {
                 let next = Path { state, cost: path.cost + cost, ..*path };
@@ -101,14 +101,21 @@ impl Search<'_> {
     }
 
     fn select(&self, mut candidates: Vec<Candidate>, trail: &mut Trail) -> Vec<Path> {
-        candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let limit = candidates[0].1 + cost(HOPELESS, HOPELESS / 5.0, self.outlook.frequency);
-        let least = candidates[0].0.cost;
+        let best = |candidates: &[Candidate]| {
+            (0..candidates.len())
+                .min_by(|&a, &b| candidates[a].1.total_cmp(&candidates[b].1))
+                .expect("a step has a form")
+        };
+        let (Path { cost: least, .. }, rank, _) = candidates[best(&candidates)];
+        let limit = rank + cost(HOPELESS, HOPELESS / 5.0, self.outlook.frequency);
         let mut beam: Vec<Path> = Vec::with_capacity(trail.width);
-        for (mut path, rank, choice) in candidates {
-            if rank > limit || beam.len() == trail.width {
+        while beam.len() < trail.width {
+            let chosen = best(&candidates);
+            let (mut path, rank, choice) = candidates[chosen];
+            if rank > limit {
                 break;
             }
+            candidates[chosen].1 = f32::INFINITY;
             if beam.iter().all(|better| better.state != path.state) {
                 path.tip = choice.map_or(path.tip, |choice| trail.extend(path.tip, choice));
                 path.cost -= least;

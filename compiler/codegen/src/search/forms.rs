@@ -78,7 +78,7 @@ impl Offers<'_> {
 
     /// A few registers outside `except` for a new value; an occupied one only if none is spare.
     fn vacancies(&self, cell: Option<Cell>, except: RegSet) -> RegSet {
-        let best = self.refuges.ranked(cell, self.spare() - except).take(self.refuges.breadth);
+        let best = self.refuges.ranked(cell, self.spare - except).take(self.refuges.breadth);
         let found = best.fold(RegSet::NONE, |set, register| set | register);
         let wait = |&r: &Reg8| self.state().cell(r).map(|cell| self.refuges.outlook.distance(cell));
         let last_wanted = || members(RegSet::ALL - except).max_by_key(wait).map(RegSet::from);
@@ -98,7 +98,7 @@ impl Offers<'_> {
 
     /// `hl`, and the other pairs that hold some of the word already or may be worth using.
     fn pairs_for(&self, word: Word, is_changed: bool) -> impl Iterator<Item = Pair> + use<> {
-        let (state, spare) = (self.state(), self.spare());
+        let (state, spare) = (self.state(), self.spare);
         let is_in_hl = state.matches(Pair::HL, word) == 2;
         let is_kept = word.iter().filter_map(|byte| byte.as_cell()).any(|cell| self.survives(cell));
         let explores = if is_changed {
@@ -154,7 +154,7 @@ impl Offers<'_> {
             return;
         }
         from(self, Form::NEW.want(A, bytes[0]), A.into());
-        if !self.spare().contains(A) && self.state().holds.get(A) != Some(bytes[0]) {
+        if !self.spare.contains(A) && self.state().holds.get(A) != Some(bytes[0]) {
             self.store_pointed(bytes[0], spot.word());
         }
     }
@@ -288,7 +288,7 @@ impl Offers<'_> {
     fn bump_byte(&mut self, byte: Byte, cell: Cell, by: i8) {
         let flagged = Form::NEW.flags(Flags::Of(cell));
         let counts_down =
-            if by == -1 && self.spare().contains(Reg8::B) { RegSet::B } else { RegSet::NONE };
+            if by == -1 && self.spare.contains(Reg8::B) { RegSet::B } else { RegSet::NONE };
         for register in members(self.places_for(byte, cell) | A | counts_down) {
             self.offer(flagged.want(register, byte).give(&[register], &[cell]), &|pen| match (
                 register, by,

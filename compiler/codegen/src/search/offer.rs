@@ -2,11 +2,11 @@
 
 use msxc_z80::{Instruction, Reg8, RegSet};
 
-use super::arrange::{Demand, arrange};
+use super::arrange::{Cells, Demand, arrange};
 use super::outlook::Outlook;
 use super::pen::{Pen, Recording, Setting};
 use super::refuge::Refuges;
-use super::state::{ByRegister, Flags, Pair, REGISTERS, State, members};
+use super::state::{ByRegister, Flags, Pair, State, members};
 use crate::steps::{Byte, Cell, Step, Word};
 
 /// One way of doing a step: where its inputs must be, and where its outputs end up.
@@ -83,11 +83,33 @@ pub struct Offers<'a> {
     pub setting: &'a Setting<'a>,
     pub refuges: Refuges<'a>,
     pub step: &'a Step,
-    pub purpose: Purpose<'a>,
-    pub count: u16,
+    /// The registers with nothing in them that is wanted after the step.
+    pub spare: RegSet,
+    /// What the others hold.
+    kept: Cells,
+    purpose: Purpose<'a>,
+    count: u16,
 }
 
 impl<'a> Offers<'a> {
+    pub fn new(
+        setting: &'a Setting<'a>,
+        refuges: Refuges<'a>,
+        step: &'a Step,
+        purpose: Purpose<'a>,
+    ) -> Self {
+        let spare = RegSet::BC | RegSet::DE | RegSet::HL | Reg8::A;
+        let mut offers =
+            Self { setting, refuges, step, spare, kept: Cells::NONE, purpose, count: 0 };
+        for (register, cell) in offers.state().cells() {
+            if offers.survives(cell) {
+                offers.spare = offers.spare - register;
+                offers.kept.add(cell);
+            }
+        }
+        offers
+    }
+
     pub fn state(&self) -> &'a State {
         self.refuges.state
     }
@@ -101,20 +123,12 @@ impl<'a> Offers<'a> {
         self.outlook().is_live(cell) && !self.step.outputs.contains(&cell)
     }
 
-    /// The registers with nothing in them that is wanted after the step.
-    pub fn spare(&self) -> RegSet {
-        let state = self.state();
-        let is_spare = |&r: &Reg8| state.cell(r).is_none_or(|cell| !self.survives(cell));
-        REGISTERS.into_iter().filter(is_spare).fold(RegSet::NONE, |set, register| set | register)
-    }
-
     pub fn offer(&mut self, mut form: Form, code: &dyn Fn(&mut Pen)) {
         if form.is_impossible {
             return;
         }
         let state = self.state();
-        let held = REGISTERS.into_iter().filter_map(|register| state.cell(register));
-        held.filter(|&cell| self.survives(cell)).for_each(|cell| form.demand.kept.add(cell));
+        form.demand.kept = self.kept;
         let endangered = self.refuges.endangered(&form.demand);
         self.with_refuges(&form, &endangered, RegSet::NONE, code);
         let overwritten = form.demand.doomed | form.demand.wanted.taken();
@@ -128,7 +142,7 @@ impl<'a> Offers<'a> {
         // Popping would undo a form that only sets registers up for the node's exit.
         if pushed.intersects(overwritten) && !form.demand.doomed.is_empty() {
             let on_stack = |cell: &Cell| state.holders(*cell).intersects(pushed);
-            let kept = std::mem::take(&mut form.demand.kept);
+            let kept = std::mem::replace(&mut form.demand.kept, Cells::NONE);
             kept.iter().filter(|cell| !on_stack(cell)).for_each(|&cell| form.demand.kept.add(cell));
             form.demand.doomed |= pushed;
             self.with_refuges(&form, &self.refuges.endangered(&form.demand), pushed, code);
@@ -142,7 +156,7 @@ impl<'a> Offers<'a> {
         pushed: RegSet,
         code: &dyn Fn(&mut Pen),
     ) {
-        let Self { setting, refuges, step, purpose, count } = self;
+        let Self { setting, refuges, step, purpose, count, .. } = self;
         refuges.each(&form.demand, endangered, &mut |demand| {
             let choice = std::mem::replace(count, *count + 1);
             let perform = |pen: &mut Pen| {

@@ -67,10 +67,13 @@ impl Outlook {
     pub fn handicap(&self, state: &State) -> f32 {
         let mut cycles = 0.0;
         let mut counted = RegSet::NONE;
+        let (taken, astray) = (state.holds.taken(), state.holds.lacking_in(&self.goal.holds));
         for register in REGISTERS {
-            let Some(byte) = state.holds.get(register) else { continue };
-            let in_goal = self.goal.holds.get(register) == Some(byte);
-            let Byte::Cell(cell) = byte else {
+            if !taken.contains(register) {
+                continue;
+            }
+            let in_goal = !astray.contains(register);
+            let Some(cell) = state.cell(register) else {
                 cycles -= if in_goal { 2.0 } else { 0.25 };
                 continue;
             };
@@ -78,7 +81,8 @@ impl Outlook {
             let is_awaited = !self.goal.holders(cell).is_empty();
             let nearness = if is_awaited { 1.0 } else { 1.0 / (1.0 + distance / 40.0) };
             let is_paired = Pair::of(register).is_some_and(|(pair, lane)| {
-                lane == cell.lane() && state.cell(pair.halves[1 - lane]) == Some(cell.partner())
+                lane == cell.lane()
+                    && state.holds.has(pair.halves[1 - lane], Byte::Cell(cell.partner()))
             });
             cycles -= f32::from(in_goal) * 5.0 + f32::from(is_paired) * 2.0 * nearness;
             if counted.contains(register) {

@@ -139,7 +139,7 @@ impl<'a> Pen<'a> {
             LazyLock::new(|| Instruction::ld(Reg8::A, Reg8::B).cycles_and_size());
         (self.cycles, self.bytes) = (self.cycles + PRICE.0, self.bytes + PRICE.1);
         self.record(|| Piece::Instruction(Instruction::ld(to, from)));
-        self.state.set(to, self.state.holds.get(from), self.state.dirty.contains(from));
+        self.state.copy(to, &{ self.state }, from);
     }
 
     pub fn observe(&mut self, observation: &Observation, inputs: &[Byte]) {

@@ -44,14 +44,18 @@ impl Refuges<'_> {
 
     /// The kept cells that `demand` gives no place.
     pub fn endangered(&self, demand: &Demand) -> Cells {
-        let mut found = Cells::default();
-        for &cell in demand.kept.iter() {
-            let awaited = demand.wanted.with(Byte::Cell(cell)) - demand.doomed;
-            if awaited.is_empty() && !self.state.holders(cell).intersects(Self::safe(demand)) {
-                found.add(cell);
-            }
-        }
+        let mut found = Cells::NONE;
+        demand
+            .kept
+            .iter()
+            .filter(|&&cell| self.is_endangered(demand, cell))
+            .for_each(|&cell| found.add(cell));
         found
+    }
+
+    fn is_endangered(&self, demand: &Demand, cell: Cell) -> bool {
+        demand.doomed.contains(demand.wanted.with(Byte::Cell(cell)))
+            && !self.state.holders(cell).intersects(Self::safe(demand))
     }
 
     /// The safe registers that can be taken without losing a kept cell.
@@ -70,8 +74,7 @@ impl Refuges<'_> {
     /// Visits `demand` completed in each promising way.
     pub fn each(&self, demand: &Demand, endangered: &[Cell], visit: &mut dyn FnMut(&Demand)) {
         let Some((&cell, rest)) = endangered.split_first() else { return visit(demand) };
-        if !demand.wanted.with(Byte::Cell(cell)).is_empty()
-            && self.endangered(demand).iter().all(|&c| c != cell)
+        if !demand.wanted.with(Byte::Cell(cell)).is_empty() && !self.is_endangered(demand, cell)
             || demand.stored.contains(&cell)
         {
             return self.each(demand, rest, visit);
@@ -91,8 +94,7 @@ impl Refuges<'_> {
             self.each(&self.moving(demand, &[cell], &[register]), rest, visit);
             found = true;
         }
-        let victim = self.victim(demand, cell).filter(|_| !found);
-        if let Some(register) = victim {
+        if !found && let Some(register) = self.victim(demand, cell) {
             self.each(&self.moving(demand, &[cell], &[register]), rest, visit);
         }
         let is_needed_soon = self.outlook.distance(cell) < 8 && self.state.is_dirty(cell);
@@ -121,9 +123,11 @@ impl Refuges<'_> {
         for (&cell, &register) in cells.iter().zip(registers) {
             moved.wanted.set(register, Some(Byte::Cell(cell)));
         }
-        let homeless = self.endangered(&moved);
-        let displaced = registers.iter().filter_map(|&register| self.state.cell(register));
-        displaced.filter(|cell| homeless.contains(cell)).for_each(|cell| moved.stored.add(cell));
+        for cell in registers.iter().filter_map(|&register| self.state.cell(register)) {
+            if moved.kept.contains(&cell) && self.is_endangered(&moved, cell) {
+                moved.stored.add(cell);
+            }
+        }
         moved
     }
 }

@@ -1,6 +1,7 @@
 //! What the registers hold at one point of the code.
 
 use msxc_z80::{Reg8, Reg16, RegSet};
+use wide::u32x8;
 
 use crate::steps::{Byte, Cell, Spot, Word};
 
@@ -8,12 +9,11 @@ pub const REGISTERS: [Reg8; 7] = [Reg8::A, Reg8::B, Reg8::C, Reg8::D, Reg8::E, R
 
 /// A byte for some of the registers. They are packed, since searching is mostly comparing them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ByRegister {
-    packed: [u32; 8],
-    taken: RegSet,
-}
+pub struct ByRegister(u32x8);
 
 const KIND_BITS: u32 = 2;
+const KIND_MASK: u32 = (1 << KIND_BITS) - 1;
+const LANES: u32x8 = u32x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
 
 fn packed(byte: Byte) -> u32 {
     match byte {
@@ -24,13 +24,21 @@ fn packed(byte: Byte) -> u32 {
     }
 }
 
+fn agreeing(a: u32x8, b: u32x8) -> RegSet {
+    RegSet(a.simd_eq(b).to_bitmask())
+}
+
 impl ByRegister {
-    pub const EMPTY: Self = Self { packed: [0; 8], taken: RegSet::NONE };
+    pub const EMPTY: Self = Self(u32x8::from_array([0; 8]));
+
+    fn lane(&self, register: Reg8) -> u32 {
+        self.0.as_array()[register as usize % 8]
+    }
 
     pub fn get(&self, register: Reg8) -> Option<Byte> {
-        let packed = self.packed[register as usize % 8];
+        let packed = self.lane(register);
         let number = packed >> KIND_BITS;
-        Some(match packed % (1 << KIND_BITS) {
+        Some(match packed & KIND_MASK {
             0 => Byte::Constant(number.checked_sub(1)? as u8),
             1 => Byte::Cell(Cell(number)),
             2 => Byte::Low(Spot(number)),
@@ -38,36 +46,64 @@ impl ByRegister {
         })
     }
 
+    pub fn cell(&self, register: Reg8) -> Option<Cell> {
+        let packed = self.lane(register);
+        (packed & KIND_MASK == 1).then_some(Cell(packed >> KIND_BITS))
+    }
+
+    pub fn has(&self, register: Reg8, byte: Byte) -> bool {
+        self.lane(register) == packed(byte)
+    }
+
     pub fn set(&mut self, register: Reg8, byte: Option<Byte>) {
-        self.packed[register as usize % 8] = byte.map_or(0, packed);
-        self.taken = if byte.is_some() { self.taken | register } else { self.taken - register };
+        self.fill(register.into(), byte.map_or(0, packed));
+    }
+
+    /// A vector that is written whole is read back much sooner than one written in part.
+    fn fill(&mut self, registers: RegSet, packed: u32) {
+        let chosen = (u32x8::splat(registers.0) & LANES).simd_eq(LANES);
+        self.0 ^= (self.0 ^ u32x8::splat(packed)) & chosen;
     }
 
     /// The registers that have `byte`.
     pub fn with(&self, byte: Byte) -> RegSet {
-        self.agreeing(&[packed(byte); 8])
+        agreeing(self.0, u32x8::splat(packed(byte)))
+    }
+
+    pub fn with_cells(&self) -> RegSet {
+        agreeing(self.0 & u32x8::splat(KIND_MASK), u32x8::splat(1))
     }
 
     /// The registers for which this has a byte, and `other` has another or none.
     pub fn lacking_in(&self, other: &Self) -> RegSet {
-        self.taken - self.agreeing(&other.packed)
-    }
-
-    fn agreeing(&self, other: &[u32; 8]) -> RegSet {
-        RegSet((0..8).fold(0, |set, at| set | u32::from(self.packed[at] == other[at]) << at))
+        self.taken() - agreeing(self.0, other.0)
     }
 
     pub fn taken(&self) -> RegSet {
-        self.taken
+        RegSet(agreeing(self.0, Self::EMPTY.0).0 ^ 0xFF)
+    }
+
+    /// As `ex de,hl` leaves them.
+    pub fn exchanged(&self) -> Self {
+        let [a, b, c, d, e, h, l, unused] = self.0.to_array();
+        Self(u32x8::from_array([a, b, c, h, l, d, e, unused]))
     }
 }
 
 pub fn members(set: RegSet) -> impl Iterator<Item = Reg8> + Clone {
     let mut bits = set.0 & ((1 << REGISTERS.len()) - 1);
     std::iter::from_fn(move || {
-        let register = *REGISTERS.get(bits.trailing_zeros() as usize)?;
+        let first = std::num::NonZero::new(bits)?.trailing_zeros();
         bits &= bits - 1;
-        Some(register)
+        Some(match first {
+            0 => Reg8::A,
+            1 => Reg8::B,
+            2 => Reg8::C,
+            3 => Reg8::D,
+            4 => Reg8::E,
+            5 => Reg8::H,
+            _ => Reg8::L,
+        })
     })
 }
 
@@ -119,7 +155,14 @@ impl State {
         Self { holds: ByRegister::EMPTY, dirty: RegSet::NONE, flags: Flags::Unknown };
 
     pub fn cell(&self, register: Reg8) -> Option<Cell> {
-        self.holds.get(register)?.as_cell()
+        self.holds.cell(register)
+    }
+
+    /// Each register that holds a cell, with the cell.
+    pub fn cells(&self) -> impl Iterator<Item = (Reg8, Cell)> + use<> {
+        let holds = self.holds;
+        members(holds.with_cells())
+            .map(move |register| (register, Cell(holds.lane(register) >> KIND_BITS)))
     }
 
     pub fn holders(&self, cell: Cell) -> RegSet {
@@ -132,7 +175,7 @@ impl State {
 
     /// How many of the word's bytes are in their places in the pair.
     pub fn matches(&self, pair: Pair, word: Word) -> usize {
-        (0..2).filter(|&lane| self.holds.get(pair.halves[lane]) == Some(word[lane])).count()
+        (0..2).filter(|&lane| self.holds.has(pair.halves[lane], word[lane])).count()
     }
 
     pub fn set(&mut self, register: Reg8, byte: Option<Byte>, dirty: bool) {
@@ -141,19 +184,23 @@ impl State {
     }
 
     pub fn copy(&mut self, to: Reg8, from: &Self, source: Reg8) {
-        self.set(to, from.holds.get(source), from.dirty.contains(source));
+        self.holds.fill(to.into(), from.holds.lane(source));
+        self.dirty = if from.dirty.contains(source) { self.dirty | to } else { self.dirty - to };
     }
 
     pub fn forget(&mut self, registers: RegSet) {
-        members(registers).for_each(|register| self.set(register, None, false));
+        self.holds.fill(registers, 0);
+        self.dirty = self.dirty - registers;
     }
 
     pub fn keep_only(&mut self, is_live: impl Fn(Cell) -> bool) {
-        for register in REGISTERS {
-            if self.cell(register).is_some_and(|cell| !is_live(cell)) {
-                self.set(register, None, false);
-            }
-        }
+        let is_gone = |&register: &Reg8| self.cell(register).is_some_and(|cell| !is_live(cell));
+        self.forget(
+            REGISTERS
+                .into_iter()
+                .filter(is_gone)
+                .fold(RegSet::NONE, |set, register| set | register),
+        );
         let is_dead = |byte: Byte| byte.as_cell().is_some_and(|cell| !is_live(cell));
         match self.flags {
             Flags::Of(cell) if !is_live(cell) => self.flags = Flags::Unknown,
@@ -163,10 +210,6 @@ impl State {
     }
 
     pub fn forget_constants(&mut self) {
-        for register in REGISTERS {
-            if self.cell(register).is_none() {
-                self.holds.set(register, None);
-            }
-        }
+        self.holds.fill(RegSet::ALL - self.holds.with_cells(), 0);
     }
 }

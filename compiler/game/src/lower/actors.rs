@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::names::{Frame, suggestion};
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Home, KindId, Role, VariableId};
-use crate::syntax::ast::{Expr, Spawn};
 use crate::value::{Key, Scalar, Ty, Value};
+use msxc_syntax::ast::{Expr, Spawn};
 
 const LARGEST_POOL: usize = 128;
 

@@ -90,7 +90,16 @@ impl Lowering<'_> {
     }
 
     /// What `place` holds, if it is a scalar; arrays and records stay where they are.
+    #[inline]
     pub fn loaded(&mut self, value: Value) -> Outcome<Value> {
+        if matches!(value, Value::Place(..) | Value::Pick(..)) {
+            self.load(value)
+        } else {
+            Ok(value)
+        }
+    }
+
+    fn load(&mut self, value: Value) -> Outcome<Value> {
         match &value {
             Value::Place(store, index) => match &**store {
                 Store::Leaf(leaf) => Ok(self.read(leaf, *index)?.into()),

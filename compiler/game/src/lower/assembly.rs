@@ -5,8 +5,8 @@ use msxc_ir::{Callee, Effect, Routine, Type};
 use super::types::Shape;
 use super::{Lowering, Outcome};
 use crate::program::FnId;
-use crate::syntax::ast::{Name, TypeExpr};
 use crate::value::{Declared, Key, Range, Scalar, Ty, Value, Width};
+use msxc_syntax::ast::{Name, TypeExpr};
 
 const BYTE_REGISTERS: [&str; 4] = ["a", "c", "b", "e"];
 const WORD_REGISTERS: [&str; 3] = ["hl", "de", "bc"];

@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use super::flow::Label;
-use super::loops::assigns;
 use super::names::{Frame, Meaning, suggestion};
 use super::types::Shape;
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Body, Entity, Family, FnId, Home, RecordId, Role};
-use crate::syntax::ast::{Argument, Expr, ExprKind, Name, Parameter};
 use crate::value::{Declared, Scalar, Ty, Value};
+use msxc_syntax::ast::{Argument, Expr, ExprKind, Name, Parameter};
 
 const DEEPEST_CALLS: usize = 64;
 /// The engine's own calls come on top of the game's.
@@ -38,6 +37,10 @@ impl<'a> Lowering<'a> {
             {
                 return self.convert(&only.value, ty, limits);
             }
+            (ExprKind::Name(name), None) => match self.meaning(name)? {
+                function @ Meaning::Entity(Entity::Function(_)) => function,
+                other => return self.named_value(other),
+            },
             (ExprKind::Name(name), _) => {
                 self.within_expression(callee.span, |this| this.meaning(name))?
             }
@@ -124,7 +127,7 @@ impl<'a> Lowering<'a> {
             return Err(self.fail("this is worked out from itself", ""));
         }
         let (key, span) = (self.frame().key, self.frame().span);
-        self.frames.push(Frame { actor, ..Frame::new(home, key.with(span), span) });
+        self.push_frame(Frame { actor, ..Frame::new(home, key.with(span), span) });
         let outcome = work(self);
         self.frames.pop();
         outcome
@@ -179,7 +182,8 @@ impl<'a> Lowering<'a> {
         test: Test,
     ) -> Outcome<Value> {
         let function = &self.program.functions[id];
-        let mut values: Vec<_> = receiver.into_iter().collect();
+        let mut values = Vec::with_capacity(function.parties.len() + function.parameters.len());
+        values.extend(receiver);
         let mut arguments = arguments;
         while let Some((first, rest)) =
             arguments.split_first().filter(|_| values.len() < function.parties.len())
@@ -293,6 +297,9 @@ impl<'a> Lowering<'a> {
     /// `show`, `play` and `look` take art or sound, even where an actor has the same name.
     fn argument(&mut self, callee: &str, expr: &'a Expr) -> Outcome<Value> {
         let value = self.value(expr)?;
+        if self.frame().home.library {
+            return Ok(value);
+        }
         let families: &[Family] = match callee {
             "show" => &[Family::Map, Family::Picture],
             "play" => &[Family::Sound],
@@ -353,7 +360,9 @@ impl<'a> Lowering<'a> {
         self.note_call(id, &arguments);
         let own =
             self.frames.iter().filter(|frame| !frame.home.library && frame.function.is_some());
-        if own.count() > DEEPEST_CALLS || self.frames.len() > DEEPEST_FRAMES {
+        if self.frames.len() > DEEPEST_CALLS && own.count() > DEEPEST_CALLS
+            || self.frames.len() > DEEPEST_FRAMES
+        {
             return Err(self
                 .fail(format!("more than {DEEPEST_CALLS} calls are inside one another here"), ""));
         }
@@ -396,7 +405,7 @@ impl<'a> Lowering<'a> {
         let actor =
             arguments.iter().filter(is_own).find_map(Value::actor).filter(|_| self.takes_actor(id));
         let frame = Frame::new(function.home, key, function.span);
-        self.frames.push(Frame { function: Some(id), role: function.role, actor, test, ..frame });
+        self.push_frame(Frame { function: Some(id), role: function.role, actor, test, ..frame });
         let outcome = self.scoped(|this| this.bind_and_run(id, arguments));
         if outcome.is_err() {
             self.leave(Value::Poison);
@@ -419,7 +428,7 @@ impl<'a> Lowering<'a> {
         for (parameter, value) in function.parameters.iter().zip(arguments) {
             let written =
                 parameter.ty.as_ref().map(|written| self.written_shape(written)).transpose()?;
-            let changes = matches!(&function.body, Body::Statements(body) if assigns(body.iter().copied(), &parameter.name.text));
+            let changes = function.changed.contains(&parameter.name.text.as_str());
             match written {
                 _ if changes && matches!(value, Value::Scalar(_)) => {
                     self.declare_local(&parameter.name, written, Some(value))?

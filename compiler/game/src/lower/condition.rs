@@ -5,61 +5,38 @@ use msxc_ir::{Binary, Condition, Op, Operand};
 use super::flow::Label;
 use super::memory::Use;
 use super::{Lowering, Outcome};
-use crate::syntax::ast::{BinaryOp, Comparison, Expr, ExprKind, UnaryOp};
 use crate::value::{Range, Scalar, Ty, Value, Width};
+use msxc_syntax::ast::{BinaryOp, Comparison, Expr, ExprKind, UnaryOp};
 
-impl Comparison {
-    fn opposite(self) -> Self {
-        match self {
-            Self::Equal => Self::Unequal,
-            Self::Unequal => Self::Equal,
-            Self::Less => Self::AtLeast,
-            Self::AtLeast => Self::Less,
-            Self::Greater => Self::AtMost,
-            Self::AtMost => Self::Greater,
-        }
-    }
+/// The part of `a` for which it can hold against `b`.
+fn confine(comparison: Comparison, a: Range, b: Range) -> Option<Range> {
+    a.meet(match comparison {
+        Comparison::Equal => b,
+        Comparison::Unequal if b.constant() == Some(a.low) => Range::new(a.low + 1, a.high),
+        Comparison::Unequal if b.constant() == Some(a.high) => Range::new(a.low, a.high - 1),
+        Comparison::Unequal => a,
+        Comparison::Less => Range::new(a.low, b.high - 1),
+        Comparison::AtMost => Range::new(a.low, b.high),
+        Comparison::Greater => Range::new(b.low + 1, a.high),
+        Comparison::AtLeast => Range::new(b.low, a.high),
+    })
+}
 
-    fn swapped(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::Greater => Self::Less,
-            Self::AtMost => Self::AtLeast,
-            Self::AtLeast => Self::AtMost,
-            symmetric => symmetric,
-        }
-    }
+/// The answer, if the ranges leave no doubt.
+fn decided(comparison: Comparison, a: Range, b: Range) -> Option<bool> {
+    let can = |comparison| confine(comparison, a, b).is_some();
+    (can(comparison) != can(comparison.opposite())).then(|| can(comparison))
+}
 
-    /// The part of `a` for which it can hold against `b`.
-    fn confine(self, a: Range, b: Range) -> Option<Range> {
-        a.meet(match self {
-            Self::Equal => b,
-            Self::Unequal if b.constant() == Some(a.low) => Range::new(a.low + 1, a.high),
-            Self::Unequal if b.constant() == Some(a.high) => Range::new(a.low, a.high - 1),
-            Self::Unequal => a,
-            Self::Less => Range::new(a.low, b.high - 1),
-            Self::AtMost => Range::new(a.low, b.high),
-            Self::Greater => Range::new(b.low + 1, a.high),
-            Self::AtLeast => Range::new(b.low, a.high),
-        })
-    }
-
-    /// The answer, if the ranges leave no doubt.
-    fn decided(self, a: Range, b: Range) -> Option<bool> {
-        let can = |comparison: Self| comparison.confine(a, b).is_some();
-        (can(self) != can(self.opposite())).then(|| can(self))
-    }
-
-    fn on(self, a: Operand, b: Operand, signed: bool) -> Condition {
-        let less = if signed { Condition::less } else { Condition::below };
-        match self {
-            Self::Equal => Condition::equal(a, b),
-            Self::Unequal => !Condition::equal(a, b),
-            Self::Less => less(a, b),
-            Self::AtLeast => !less(a, b),
-            Self::Greater => less(b, a),
-            Self::AtMost => !less(b, a),
-        }
+fn on_operands(comparison: Comparison, a: Operand, b: Operand, signed: bool) -> Condition {
+    let less = if signed { Condition::less } else { Condition::below };
+    match comparison {
+        Comparison::Equal => Condition::equal(a, b),
+        Comparison::Unequal => !Condition::equal(a, b),
+        Comparison::Less => less(a, b),
+        Comparison::AtLeast => !less(a, b),
+        Comparison::Greater => less(b, a),
+        Comparison::AtMost => !less(b, a),
     }
 }
 
@@ -182,7 +159,7 @@ impl<'a> Lowering<'a> {
         };
         let (a, b) = (self.code.knowledge.scalar(a), self.code.knowledge.scalar(b));
         let (a, b) = (self.rescaled(a, ty), self.rescaled(b, ty));
-        if let Some(holds) = comparison.decided(a.range, b.range) {
+        if let Some(holds) = decided(comparison, a.range, b.range) {
             let (taken, dead) = (to[usize::from(!holds)], to[usize::from(holds)]);
             match keeps_both {
                 true => self.code.fork_never(dead, taken),
@@ -192,8 +169,8 @@ impl<'a> Lowering<'a> {
         }
         let learnt = [comparison, comparison.opposite()].map(|holding| {
             [
-                (a, holding.confine(a.range, b.range).unwrap_or(a.range)),
-                (b, holding.swapped().confine(b.range, a.range).unwrap_or(b.range)),
+                (a, confine(holding, a.range, b.range).unwrap_or(a.range)),
+                (b, confine(holding.swapped(), b.range, a.range).unwrap_or(b.range)),
             ]
         });
         let learnt = [&learnt[0][..], &learnt[1][..]];
@@ -203,11 +180,11 @@ impl<'a> Lowering<'a> {
             let (same, different) = (self.code.label(), self.code.label());
             self.code.fork(Condition::equal(a[1], b[1]), [same, different], [&[], &[]]);
             self.code.enter(different);
-            self.code.fork(comparison.on(a[1], b[1], true), to, learnt);
+            self.code.fork(on_operands(comparison, a[1], b[1], true), to, learnt);
             self.code.enter(same);
         }
         self.code.fork(
-            comparison.on(a[0], b[0], range.signed() && range.width() != Width::Pair),
+            on_operands(comparison, a[0], b[0], range.signed() && range.width() != Width::Pair),
             to,
             learnt,
         );
@@ -242,7 +219,7 @@ impl<'a> Lowering<'a> {
     pub fn check(&mut self, comparison: Comparison, value: Scalar, bound: i64, message: &str) {
         let bound = Scalar::constant(value.ty, bound);
         let range = value.range.hull(bound.range);
-        if !self.checks() || comparison.decided(value.range, bound.range) == Some(false) {
+        if !self.checks() || decided(comparison, value.range, bound.range) == Some(false) {
             return;
         }
         let (a, b) = (self.parts(value, range.width()), self.parts(bound, range.width()));
@@ -251,16 +228,18 @@ impl<'a> Lowering<'a> {
                 // The low words decide only where the high ones are alike.
                 let code = &mut self.code.builder;
                 let alike = code.compare(Condition::equal(high_a, high_b));
-                let [by_low, by_high] =
-                    [comparison.on(low_a, low_b, false), comparison.on(high_a, high_b, true)]
-                        .map(|test| code.compare(test));
+                let [by_low, by_high] = [
+                    on_operands(comparison, low_a, low_b, false),
+                    on_operands(comparison, high_a, high_b, true),
+                ]
+                .map(|test| code.compare(test));
                 let differ = code.binary_with(Binary::Xor, alike, 1);
                 let [by_low, by_high] = [(alike, by_low), (differ, by_high)]
                     .map(|(applies, holds)| code.binary(Binary::And, applies, holds));
                 let holds = code.binary(Binary::Or, by_low, by_high);
                 code.nonzero(holds)
             }
-            _ => comparison.on(a[0], b[0], range.signed()),
+            _ => on_operands(comparison, a[0], b[0], range.signed()),
         };
         let fault = self.module.notes.faults.push(message.into());
         self.code.builder.effect(Op::Check(holds, fault));
@@ -275,7 +254,8 @@ impl<'a> Lowering<'a> {
         for (comparison, bound) in
             [(Comparison::AtLeast, scalar.range.low), (Comparison::AtMost, scalar.range.high)]
         {
-            let holds = comparison.on(
+            let holds = on_operands(
+                comparison,
                 scalar.low,
                 Operand::constant(ty, bound as i32),
                 scalar.range.signed(),

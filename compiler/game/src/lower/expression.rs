@@ -8,8 +8,8 @@ use super::names::{Frame, Local, Meaning};
 use super::number::{Goal, keeps_low_bits};
 use super::{Lowering, Outcome};
 use crate::program::Family;
-use crate::syntax::ast::{Arithmetic, BinaryOp, Expr, ExprKind, Name, Sequence, TextPart, UnaryOp};
 use crate::value::{Range, Scalar, Slot, Store, Ty, Value, record};
+use msxc_syntax::ast::{Arithmetic, BinaryOp, Expr, ExprKind, Name, Sequence, TextPart, UnaryOp};
 
 const TICKS_A_SECOND: i64 = 60;
 const LONGEST_TABLE: usize = 65535;
@@ -27,8 +27,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn number(&mut self, expr: &'a Expr, goal: Option<Goal>) -> Outcome<Scalar> {
-        let value = self.value_for(expr, goal)?;
-        self.within_expression(expr.span, |this| this.scalar(value))
+        self.within_expression(expr.span, |this| {
+            let value = this.evaluate(expr, goal)?;
+            this.scalar(value)
+        })
     }
 
     /// Evaluates a constant that may use the names in scope.
@@ -82,8 +84,11 @@ impl<'a> Lowering<'a> {
     /// Evaluates `expr`, and notes the use if it is a variable.
     pub fn used_as(&mut self, expr: &'a Expr, usage: Use) -> Outcome<Value> {
         self.within_expression(expr.span, |this| {
-            let local = this.local_named(expr);
             let value = this.evaluate(expr, None)?;
+            if this.frame().home.library {
+                return this.loaded(value);
+            }
+            let local = this.local_named(expr);
             if let Some(slot) = local.as_ref().map(|local| &local.slot).or(slot_of(&value)) {
                 this.note_use(slot, usage);
             }
@@ -137,7 +142,12 @@ impl<'a> Lowering<'a> {
             ExprKind::Name(_) | ExprKind::Call(..) => self.call_or_name(expr, None)?,
             ExprKind::Member(whole, name) => {
                 let whole = self.value(whole)?;
-                self.within_expression(name.span, |this| this.member(whole, &name.text))?
+                match whole.member(&name.text) {
+                    Some(member) => member.clone(),
+                    None => {
+                        self.within_expression(name.span, |this| this.member(whole, &name.text))?
+                    }
+                }
             }
             ExprKind::Index(whole, index) => {
                 let whole = self.value(whole)?;

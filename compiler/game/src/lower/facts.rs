@@ -10,8 +10,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::Family;
-use crate::syntax::ast::Binder;
 use crate::value::{Key, Range, Store, Ty, Value};
+use msxc_syntax::ast::Binder;
 
 /// Rounds in which a range may grow before it jumps to the next size of number.
 const PATIENCE: u8 = 6;

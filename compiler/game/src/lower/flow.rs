@@ -2,6 +2,7 @@
 //! constant stays straight and the values that it makes stay known.
 
 use msxc_ir::{BlockId, Builder, Condition, Table, Terminator, Type, ids};
+use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
 use super::{Lowering, Outcome};
@@ -10,10 +11,10 @@ use crate::value::{Range, Scalar, Ty, Value};
 ids! { Label }
 
 #[derive(Default)]
-struct Target {
+pub struct Target {
     block: Option<BlockId>,
     /// Blocks that end here, and can still be written to.
-    arrivals: Vec<BlockId>,
+    arrivals: SmallVec<[BlockId; 4]>,
     /// What holds on every way here so far.
     knowledge: Option<Knowledge>,
 }
@@ -25,7 +26,7 @@ pub struct Open(BlockId, Knowledge);
 pub struct Code {
     pub builder: Builder,
     pub knowledge: Knowledge,
-    labels: Table<Label, Target>,
+    pub labels: Table<Label, Target>,
     /// How many frames lie under the function's own.
     pub root: usize,
     /// How many locals are in scope.
@@ -121,6 +122,12 @@ impl Code {
 
     /// Goes on at `label`, and tells whether anything leads there.
     pub fn enter(&mut self, label: Label) -> bool {
+        if self.labels[label].knowledge.is_none() && self.labels[label].block.is_none() {
+            if !self.reachable() {
+                self.knowledge = Knowledge::default();
+            }
+            return self.reachable();
+        }
         self.goto(label);
         let arrivals = std::mem::take(&mut self.labels[label].arrivals);
         self.knowledge = self.labels[label].knowledge.take().unwrap_or_default();
@@ -159,7 +166,13 @@ impl Lowering<'_> {
     }
 
     /// Gives `Value::Nothing` unless all bring the same kind of value.
-    pub fn join(&mut self, arrivals: Arrivals) -> Value {
+    pub fn join(&mut self, mut arrivals: Arrivals) -> Value {
+        if arrivals.len() == 1
+            && let Some((open, only)) = arrivals.pop()
+        {
+            self.code.resume(open);
+            return only;
+        }
         let met = self.code.label();
         let Some((_, first)) = arrivals.first() else { return Value::Poison };
         let first = first.clone();

@@ -51,6 +51,9 @@ impl Knowledge {
     }
 
     pub fn scalar(&self, scalar: Scalar) -> Scalar {
+        if scalar.as_constant().is_some() {
+            return scalar;
+        }
         let found = self.narrowed.iter().rev().find(|(known, _)| stands_for(*known, scalar));
         found.map_or(scalar, |&(_, range)| scalar.known(range.meet(scalar.range).unwrap_or(range)))
     }

@@ -4,8 +4,8 @@ use super::knowledge::Held;
 use super::names::Meaning;
 use super::number::Goal;
 use super::{Failed, Lowering, Outcome};
-use crate::syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Item, ItemKind, Name, Sequence};
 use crate::value::{Range, Scalar, Ty, Value, Width};
+use msxc_syntax::ast::{Arithmetic, Comparison, Expr, ExprKind, Item, Name, Sequence, assigns};
 
 /// The values of a counter.
 #[derive(Clone, Copy)]
@@ -51,31 +51,6 @@ impl Steps {
     }
 }
 
-/// Whether `test` holds for any of the statements, or of those inside them.
-pub fn any_statement<'i>(
-    items: impl IntoIterator<Item = &'i Item>,
-    test: &dyn Fn(&ItemKind) -> bool,
-) -> bool {
-    items.into_iter().any(|item| match &item.kind {
-        ItemKind::If(arms, otherwise) => {
-            arms.iter().any(|(_, body)| any_statement(body, test)) || any_statement(otherwise, test)
-        }
-        ItemKind::Match(_, arms) => arms.iter().any(|(_, body)| any_statement(body, test)),
-        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => {
-            any_statement(body, test)
-        }
-        other => test(other),
-    })
-}
-
-/// Whether any of the statements gives `name` a value.
-pub fn assigns<'i>(items: impl IntoIterator<Item = &'i Item>, name: &str) -> bool {
-    any_statement(
-        items,
-        &|kind| matches!(kind, ItemKind::Assign(target, ..) if target.as_name() == Some(name)),
-    )
-}
-
 type Turn<'t, 'a> = &'t mut dyn FnMut(&mut Lowering<'a>, Scalar) -> Outcome<()>;
 
 impl<'a> Lowering<'a> {
@@ -99,13 +74,14 @@ impl<'a> Lowering<'a> {
         end: super::flow::Label,
         work: impl FnOnce(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
-        let next = self.code.label();
-        self.frame_mut().loops.push([end, next]);
-        let span = self.frame().span;
-        let outcome = self.scoped(|this| this.within_expression(span, work));
-        self.frame_mut().loops.pop();
-        self.code.enter(next);
-        outcome
+        self.scoped(|this| {
+            let next = this.code.label();
+            this.frame_mut().loops.push([end, next]);
+            let outcome = this.within_expression(this.frame().span, work);
+            this.frame_mut().loops.pop();
+            this.code.enter(next);
+            outcome
+        })
     }
 
     pub fn repeat_while(&mut self, condition: Option<&'a Expr>, body: &'a [Item]) -> Outcome<()> {
@@ -113,9 +89,10 @@ impl<'a> Lowering<'a> {
         let head = (!self.folding).then(|| self.head_of(body));
         while self.code.reachable() {
             if let Some(condition) = condition {
-                let inside = self.code.label();
-                self.condition(condition, inside, end)?;
-                self.code.enter(inside);
+                self.scoped(|this| {
+                    let inside = this.code.label();
+                    this.condition(condition, inside, end).map(|()| this.code.enter(inside))
+                })?;
             }
             self.turn(end, |this| {
                 this.block(body, false);

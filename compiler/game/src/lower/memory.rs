@@ -6,8 +6,8 @@ use super::facts::Fact;
 use super::flow::union;
 use super::number::Goal;
 use super::{Lowering, Outcome};
-use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::{Declared, Key, Leaf, Range, Scalar, Slot, Store, Ty};
+use msxc_syntax::ast::{Arithmetic, Comparison};
 
 /// What the program somewhere does with a variable.
 #[derive(Clone, Copy, Hash)]

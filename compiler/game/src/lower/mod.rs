@@ -32,12 +32,12 @@ use msxc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
 use crate::program::{Home, Program, Role};
-use crate::syntax::ast::Item;
 use crate::value::{Key, Range, Scalar, Ty, Value};
 use crate::world::World;
 use facts::Facts;
 use flow::Code;
 use instance::Instance;
+use msxc_syntax::ast::Item;
 use names::Frame;
 
 /// Statements and operations that one round may evaluate.
@@ -165,12 +165,7 @@ impl<'a> Lowering<'a> {
 
     /// The game's line that is being compiled, or else the library's.
     pub fn place(&self) -> Span {
-        self.place_within(&self.frames)
-    }
-
-    fn place_within(&self, frames: &[Frame]) -> Span {
-        let blamed = |frame: &Frame| frame.blame.or((!frame.home.library).then_some(frame.span));
-        frames.iter().rev().find_map(blamed).unwrap_or(self.frame().span)
+        self.frames.iter().rev().find_map(Frame::blamed).unwrap_or(self.frame().span)
     }
 
     /// Reports a mistake at the game's line. An empty hint is left out.
@@ -209,21 +204,27 @@ impl<'a> Lowering<'a> {
     ) -> Outcome<T> {
         self.steps += 1;
         if self.steps > MOST_STEPS {
-            if self.steps == MOST_STEPS + 1 {
-                self.diagnostics.0.clear();
-                self.fail(
-                    "the compiler has run five million steps and is still not done",
-                    "does a loop in a constant never end?",
-                );
-            }
-            return Err(Failed);
+            return Err(self.out_of_steps());
         }
-        let outer = std::mem::replace(&mut self.frame_mut().span, span);
-        let line = self.place_within(&self.frames[self.code.root.min(self.frames.len() - 1)..]);
+        let frame = self.frame_mut();
+        let outer = std::mem::replace(&mut frame.span, span);
+        let line = frame.line().unwrap_or(span);
         let outer_line = std::mem::replace(&mut self.code.builder.span, line);
         let outcome = stacker::maybe_grow(128 << 10, 4 << 20, || work(self));
         (self.frame_mut().span, self.code.builder.span) = (outer, outer_line);
         outcome
+    }
+
+    #[cold]
+    fn out_of_steps(&mut self) -> Failed {
+        if self.steps == MOST_STEPS + 1 {
+            self.diagnostics.0.clear();
+            self.fail(
+                "the compiler has run five million steps and is still not done",
+                "does a loop in a constant never end?",
+            );
+        }
+        Failed
     }
 
     /// Evaluates in a frame of its own, and throws away any code that this writes.

@@ -6,8 +6,8 @@ use super::flow::{Arrivals, Label};
 use super::memory::Register;
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Declaration, Entity, Family, FnId, Home, Role};
-use crate::syntax::ast::Expr;
 use crate::value::{Declared, Key, Scalar, Slot, Ty, Value};
+use msxc_syntax::ast::Expr;
 
 /// The fields that not even a game's own names hide from an actor.
 const CORE_FIELDS: [&str; 4] = ["x", "y", "vx", "vy"];
@@ -40,6 +40,8 @@ pub struct Frame<'a> {
     pub span: Span,
     /// The part of the game that library code is working for.
     pub blame: Option<Span>,
+    /// The line that its caller is working for, if they share a function of the IR.
+    pub called_for: Option<Span>,
     /// Where `break` and `continue` go.
     pub loops: Vec<[Label; 2]>,
     pub returns: Arrivals,
@@ -62,12 +64,23 @@ impl Frame<'_> {
             key,
             span,
             blame,
+            called_for: None,
             loops,
             returns,
             test,
             result,
             wrapping: false,
         }
+    }
+
+    /// The part of the game that this is, or works for by its own account.
+    pub fn blamed(&self) -> Option<Span> {
+        self.blame.or((!self.home.library).then_some(self.span))
+    }
+
+    /// The part of the game that its code is put down to.
+    pub fn line(&self) -> Option<Span> {
+        self.blamed().or(self.called_for)
     }
 }
 
@@ -85,14 +98,21 @@ impl<'a> Lowering<'a> {
         &mut self.frames[top]
     }
 
+    pub fn push_frame(&mut self, frame: Frame<'a>) {
+        let called_for = self.frames[self.code.root..].last().and_then(Frame::line);
+        self.frames.push(Frame { called_for, ..frame });
+    }
+
     pub fn bind(&mut self, name: &'a str, value: Value) {
         self.frame_mut().bindings.push((name, Meaning::Value(value)));
     }
 
-    /// Drops the names that `work` declares when it ends.
+    /// Drops the names and labels that `work` makes when it ends.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let (bindings, locals) = (self.frame().bindings.len(), self.code.locals);
+        let labels = self.code.labels.len();
         let result = work(self);
+        self.code.labels.truncate(labels);
         self.frame_mut().bindings.truncate(bindings);
         self.code.locals = locals;
         result

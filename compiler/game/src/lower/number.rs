@@ -1,15 +1,19 @@
 //! Arithmetic and comparison, each done in the fewest bytes that the ranges allow.
 
 use msxc_ir::{Binary, Condition, Op, Operand, Test, Type};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Lowering, Outcome};
-use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::{Range, Scalar, Ty, Width};
+use msxc_syntax::ast::{Arithmetic, Comparison};
 
 /// The range of an operation's exact result.
 fn exact(operator: Arithmetic, a: Range, b: Range) -> Range {
     let corners = |apply: fn(i64, i64) -> i64, b: Range| {
-        Range::around([a.low, a.high].into_iter().flat_map(|a| [apply(a, b.low), apply(a, b.high)]))
+        Range::around(
+            [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)]
+                .map(|(a, b)| apply(a, b)),
+        )
     };
     let count = Range::new(b.low.clamp(0, 32), b.high.clamp(0, 32));
     let mask =
@@ -65,15 +69,15 @@ impl Lowering<'_> {
     }
 
     /// The number's bits, cut or extended to `width`.
-    pub fn parts(&mut self, scalar: Scalar, width: Width) -> Vec<Operand> {
+    pub fn parts(&mut self, scalar: Scalar, width: Width) -> SmallVec<[Operand; 2]> {
         let low = self.part(scalar, width.parts()[0]);
         match (width, scalar.high) {
-            (Width::Pair, Some(high)) => vec![low, high],
+            (Width::Pair, Some(high)) => [low, high].into(),
             (Width::Pair, None) if scalar.range.signed() => {
-                vec![low, self.code.builder.binary_with(Binary::ShiftRightSigned, low, 15)]
+                [low, self.code.builder.binary_with(Binary::ShiftRightSigned, low, 15)].into()
             }
-            (Width::Pair, None) => vec![low, Operand::Word(0)],
-            _ => vec![low],
+            (Width::Pair, None) => [low, Operand::Word(0)].into(),
+            _ => smallvec![low],
         }
     }
 

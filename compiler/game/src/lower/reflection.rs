@@ -2,14 +2,13 @@
 
 use msxc_source::{Diagnostic, Span};
 
-use super::loops::any_statement;
 use super::names::Frame;
 use super::{Failed, Lowering, Outcome};
 use crate::program::{
     Body, Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name,
 };
-use crate::syntax::ast::{Expr, ExprKind, ItemKind, Meeting, Verb};
 use crate::value::{Key, Scalar, Ty, Value, record};
+use msxc_syntax::ast::{Expr, ExprKind, ItemKind, Meeting, Verb, any_statement};
 
 fn scene_symbol(id: SceneId) -> Value {
     Value::symbol(Family::Scene, id.0 as usize)

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Lowering, Outcome};
 use crate::program::{Family, FnId, Role};
-use crate::syntax::ast::{Expr, Wait};
 use crate::value::{Key, Scalar, Ty, Value};
+use msxc_syntax::ast::{Expr, Wait};
 
 /// Stands where a script waits, until the function is finished.
 const WAIT: Op = Op::Mark(Mark::TickEnd);

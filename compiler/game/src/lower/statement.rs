@@ -6,11 +6,11 @@ use super::names::{Local, Meaning};
 use super::types::{Owner, Shape};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Entity, Role};
-use crate::syntax::ast::{
+use crate::value::{Declared, Range, Scalar, Slot, Ty, Value};
+use msxc_syntax::ast::{
     self, Arithmetic, BinaryOp, Binder, Block, Comparison, Expr, ExprKind, Item, ItemKind, Name,
     Sequence,
 };
-use crate::value::{Declared, Range, Scalar, Slot, Ty, Value};
 
 /// A variable that goes up by this much at a time is taken for a score.
 const POINTS: i64 = 10;
@@ -120,9 +120,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn leave(&mut self, value: Value) {
-        let mut returns = std::mem::take(&mut self.frame_mut().returns);
-        self.arrive(value, &mut returns);
-        self.frame_mut().returns = returns;
+        let value = self.code.knowledge.refined(value);
+        if let Some(open) = self.code.suspend() {
+            self.frame_mut().returns.push((open, value));
+        }
     }
 
     fn declare(&mut self, variable: &'a ast::Variable) -> Outcome<()> {

@@ -5,8 +5,8 @@ use msxc_ir::{Contents, Global, GlobalId, Operand, Storage, Type};
 use super::flow::union;
 use super::number::Goal;
 use super::{Lowering, Outcome};
-use crate::syntax::ast::Arithmetic;
 use crate::value::{Key, Range, Scalar, Ty, Value};
+use msxc_syntax::ast::Arithmetic;
 
 impl Lowering<'_> {
     /// The ROM that holds `contents`, shared by all who need the same.

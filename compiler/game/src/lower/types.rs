@@ -8,8 +8,8 @@ use super::names::{Frame, Meaning, suggestion};
 use super::number::Goal;
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Family, RecordId};
-use crate::syntax::ast::{Expr, TypeExpr};
 use crate::value::{Declared, Key, Leaf, Range, Scalar, Slot, Store, Ty, Value};
+use msxc_syntax::ast::{Expr, TypeExpr};
 
 const MOST_ELEMENTS: usize = 65535;
 

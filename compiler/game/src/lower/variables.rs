@@ -6,8 +6,8 @@ use super::names::Frame;
 use super::types::{Owner, Shape};
 use super::{Lowering, Outcome};
 use crate::program::{Entity, Home, KindId, VariableId};
-use crate::syntax::ast::{self, Binder, Name, TypeExpr};
 use crate::value::{Declared, Key, Scalar, Store, Ty, Value};
+use msxc_syntax::ast::{self, Binder, Name, TypeExpr};
 
 /// A game's constant that takes more steps than this is worked out only once for all rounds.
 const COSTLY: u32 = 1000;

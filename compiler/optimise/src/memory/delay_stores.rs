@@ -3,7 +3,7 @@
 //! Besides saving a store, this keeps a value that is about to be clamped out of memory, where it
 //! would widen the range of the whole array.
 
-use msxc_ir::flow::Flow;
+use msxc_ir::flow::{Flow, Neighbours};
 use msxc_ir::{Block, BlockId, Function, Instruction, Module, Op, Place, Table, Terminator};
 
 use super::alias::{observes, overwrites};
@@ -75,7 +75,7 @@ fn replaces(block: &Block, place: Place, effects: &Effects) -> bool {
 
 fn move_onto_edge(
     function: &mut Function,
-    predecessors: &mut Table<BlockId, Vec<BlockId>>,
+    predecessors: &mut Table<BlockId, Neighbours>,
     (from, edge): (BlockId, usize),
     store: Instruction,
 ) {
@@ -88,7 +88,7 @@ fn move_onto_edge(
             .filter(|block| **block == from)
             .take(1)
             .for_each(|block| *block = between);
-        to = predecessors.push(vec![from]);
+        to = predecessors.push(Neighbours::from_slice(&[from]));
     }
     function.blocks[to].instructions.insert(0, store);
 }

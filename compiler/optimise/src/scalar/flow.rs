@@ -113,6 +113,9 @@ fn remove_copied_parameters(function: &mut Function) {
             incoming[edge.to].push(edge);
         }
     }
+    if incoming.values().all(Vec::is_empty) {
+        return;
+    }
     let mut joins = reverse_postorder(function);
     joins.retain(|&block| !incoming[block].is_empty());
     let parameters = || joins.iter().flat_map(|&block| &function.blocks[block].parameters);
@@ -159,7 +162,10 @@ fn join_straight_lines(function: &mut Function) {
     for next in function.blocks.values().flat_map(|block| block.terminator.successors()) {
         entries[next] += 1;
     }
-    let mut joined = false;
+    let is_joinable = |block: &Block| matches!(&block.terminator, Terminator::Jump(edge) if entries[edge.to] == 1);
+    if !function.blocks.values().any(is_joinable) {
+        return;
+    }
     for id in reverse_postorder(function) {
         while let Terminator::Jump(Edge { to, .. }) = function.blocks[id].terminator
             && entries[to] == 1
@@ -171,10 +177,7 @@ fn join_straight_lines(function: &mut Function) {
                 next.cold && next.terminator == Terminator::Unreachable && id != Function::ENTRY;
             block.terminator = next.terminator;
             block.terminator_span = next.terminator_span;
-            joined = true;
         }
     }
-    if joined {
-        function.remove_unreachable_blocks();
-    }
+    function.remove_unreachable_blocks();
 }

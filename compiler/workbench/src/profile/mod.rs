@@ -163,7 +163,7 @@ fn cycle_tables(measures: &Measures, program: &Program, sources: &Sources) -> Ve
     let line = |span: Span| {
         let source = &sources[span.file];
         let line = source.position(span.start).line;
-        match program.library.contains(&span.file) {
+        match span.file.is_bundled() {
             true => plain(source.name.clone()),
             false => (format!("{}:{line}", source.name), source.line(line).trim().to_owned()),
         }

@@ -92,6 +92,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let Some(after) = self.rest.strip_prefix(token) else { return false };
         let splits_word = [token, after].iter().all(|s| s.bytes().next().is_some_and(is_word_byte));

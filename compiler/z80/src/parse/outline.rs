@@ -9,6 +9,8 @@ use crate::table::within;
 use crate::{Error, Expr, Hook, Kind, Line, Origin, Section, Symbol, Symbols};
 
 const DEFAULT_ORDER: i32 = 50;
+const DIRECTIVES: [&str; 9] =
+    ["if", "else", "endif", "entry", "org", "routine", "data", "variable", "hook"];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SourceLine<'a> {
@@ -110,12 +112,17 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     fn line(&mut self, text: &'a str) -> Parsed<()> {
+        let mut ahead = Cursor::new(text, "");
+        if ahead.at_end() {
+            return Ok(());
+        }
+        // Most lines are instructions, which wait until their section is wanted.
+        if !DIRECTIVES.contains(&ahead.word()) && !ahead.eat(":") && !ahead.eat("equ") {
+            return if self.branches.contains(&false) { Ok(()) } else { self.keep(text).map(drop) };
+        }
         let scope = self.scope.clone();
         let scope = scope.as_ref().map_or("", Symbol::as_str);
         let mut cursor = Cursor::new(text, scope);
-        if cursor.at_end() {
-            return Ok(());
-        }
         let word = cursor.word();
         let is_label = cursor.eat(":");
         match word {

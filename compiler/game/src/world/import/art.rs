@@ -8,9 +8,9 @@ use msxc_source::{Diagnostic, Span};
 use super::options::Options;
 use super::{Imported, Importer, error, guess, rows};
 use crate::program::Family;
-use crate::syntax::ast::{self, ArtKind, Expr, Name};
 use crate::value::Value;
 use crate::world::Art;
+use msxc_syntax::ast::{self, ArtKind, Expr, Name};
 
 const MOST_FRAMES: usize = 127;
 const MOST_CUTS: usize = 65_536;

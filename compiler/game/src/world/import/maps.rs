@@ -9,9 +9,9 @@ use super::art::evenly_timed;
 use super::options::Options;
 use super::{Imported, Importer, error, guess, rows};
 use crate::program::{Entity, Family, KindId};
-use crate::syntax::ast::{self, Name};
 use crate::value::Value;
 use crate::world::{Art, COLUMNS, EMPTY, Map, Placing, ROWS, Size};
+use msxc_syntax::ast::{self, Name};
 
 /// What RAM can hold of a map at once.
 const MOST_CELLS: usize = 10_240;

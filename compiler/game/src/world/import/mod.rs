@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use self::options::Options;
 use super::{Art, Cell, MapTile, World};
 use crate::program::{Family, Program, declared_twice};
-use crate::syntax::ast::{self, ArtKind, ItemKind, Name};
 use crate::value::Value;
+use msxc_syntax::ast::{self, ArtKind, ItemKind, Name};
 
 /// Tags that exist even if no tile has them.
 const ENGINE_TAGS: [&str; 3] = ["solid", "platform", "ladder"];

@@ -6,7 +6,7 @@ use msxc_assets::Colour;
 use msxc_source::Span;
 
 use super::{Imported, error, guess};
-use crate::syntax::ast::{Expr, ExprKind};
+use msxc_syntax::ast::{Expr, ExprKind};
 
 pub struct Options<'o> {
     /// `None` once taken.

@@ -5,7 +5,7 @@ use msxc_source::{Diagnostic, Span};
 
 use super::options::colour;
 use super::{Imported, error};
-use crate::syntax::ast::{self, ItemKind, Name};
+use msxc_syntax::ast::{self, ItemKind, Name};
 
 /// The frames side by side, and where each pixel is written.
 pub struct Drawing {

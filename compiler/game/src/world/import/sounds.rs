@@ -5,8 +5,8 @@ use msxc_source::{Diagnostic, Span};
 use super::options::Options;
 use super::{Imported, Importer, error, rows};
 use crate::program::Family;
-use crate::syntax::ast::{Expr, SoundDeclaration};
 use crate::value::Value;
+use msxc_syntax::ast::{Expr, SoundDeclaration};
 
 /// Where some bytes of a voice are written, among the texts that make it up.
 fn locate(texts: &[Expr], mut bytes: std::ops::Range<usize>) -> Option<Span> {

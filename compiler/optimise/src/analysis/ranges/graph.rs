@@ -90,11 +90,9 @@ impl Graph {
 
     /// The one node for this function of its inputs.
     pub fn share(&mut self, kind: Kind, ty: Type) -> Node {
-        self.shared.get(&kind).copied().unwrap_or_else(|| {
-            let node = self.add(kind, ty);
-            self.shared.insert(kind, node);
-            node
-        })
+        let fresh = Node(self.kinds.len() as u32);
+        let node = *self.shared.entry(kind).or_insert(fresh);
+        if node == fresh { self.add(kind, ty) } else { node }
     }
 
     /// A node that says more about the number in `of`, which is its first input.

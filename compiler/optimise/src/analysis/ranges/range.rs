@@ -82,7 +82,14 @@ impl Range {
     }
 
     pub fn constant(ty: Type, bits: u16) -> Self {
-        Self::between(ty, bits.into(), bits.into())
+        let ones = bits & ty.mask();
+        let only = Interval::new(ones.into(), ones.into());
+        Self {
+            ty,
+            halves: whole_halves(ty).map(|half| half.meet(only)),
+            zeros: !ones & ty.mask(),
+            ones,
+        }
     }
 
     pub fn between(ty: Type, low: i64, high: i64) -> Self {
@@ -95,7 +102,10 @@ impl Range {
         if exact.is_empty() {
             return Self::empty(ty);
         }
-        let first = exact.shifted(exact.low.rem_euclid(modulus) - exact.low);
+        if exact.span() == 0 {
+            return Self::constant(ty, exact.low as u16);
+        }
+        let first = exact.shifted((exact.low & (modulus - 1)) - exact.low);
         let half = |whole: Interval| first.meet(whole).hull(first.shifted(-modulus).meet(whole));
         Self { ty, halves: whole_halves(ty).map(half), zeros: 0, ones: 0 }.tightened()
     }
@@ -112,6 +122,10 @@ impl Range {
         let residue = i64::from(self.ones) & (step - 1);
         let (mut zeros, mut ones) = (mask, mask);
         for half in &mut self.halves {
+            if half.is_empty() {
+                *half = Interval::EMPTY;
+                continue;
+            }
             let Interval { low, high } = *half;
             let aligned = Interval::new(
                 low + ((residue - low) & (step - 1)),
@@ -157,6 +171,10 @@ impl Range {
 
     pub fn is_negative(self) -> bool {
         self.halves[0].is_empty()
+    }
+
+    pub fn has_one_sign(self) -> bool {
+        self.is_natural() != self.is_negative() && !self.is_empty()
     }
 
     pub fn fits_byte(self) -> bool {

@@ -181,9 +181,12 @@ impl Solver<'_> {
     }
 
     fn grow(&mut self, Inflow { gate, from, to }: Inflow) -> bool {
+        if self.ranges[gate].is_empty() {
+            return false;
+        }
         let old = self.ranges[to];
         let mut new = old.join(self.ranges[from]);
-        if new == old || self.ranges[gate].is_empty() {
+        if new == old {
             return false;
         }
         if from >= to && self.cycle[from] == self.cycle[to] {

@@ -5,6 +5,9 @@ use msxc_ir::{Binary, Test, Type, Unary};
 use super::range::{Interval, Range, modulus};
 
 fn by_parts(ty: Type, a: Range, b: Range, operation: impl Fn(Range, Range) -> Range) -> Range {
+    if a.has_one_sign() && b.has_one_sign() {
+        return operation(a, b);
+    }
     let pairs = a.parts().flat_map(|a| b.parts().map(move |b| (a, b)));
     pairs.fold(Range::empty(ty), |all, (a, b)| all.join(operation(a, b)))
 }

@@ -10,7 +10,7 @@ use msxc_ir::{
     Value,
 };
 use msxc_source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::dead::is_pure;
 use super::flow::as_branch;
@@ -44,8 +44,8 @@ pub fn run(function: &mut Function, symbols: &Symbols) {
         uses: Uses::of(function),
         renaming: Renaming::new(function),
         types: Table::default(),
-        computed: FxHashMap::default(),
-        decided: FxHashMap::default(),
+        computed: FxHashMap::with_capacity_and_hasher(function.types.len(), FxBuildHasher),
+        decided: FxHashMap::with_capacity_and_hasher(function.blocks.len(), FxBuildHasher),
         magnitudes: FxHashMap::default(),
         block: Function::ENTRY,
         code: Vec::new(),

@@ -2,14 +2,15 @@
 //! can be explained.
 
 use msxc_source::Span;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
@@ -33,7 +34,7 @@ impl Expr {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ExprKind {
     Integer(i64),
     /// In 256ths.
@@ -55,7 +56,7 @@ pub enum ExprKind {
     Spawn(Box<Spawn>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TextPart {
     Plain(String),
     /// `{value:05}`
@@ -66,20 +67,20 @@ pub enum TextPart {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spawn {
     pub kind: Expr,
     pub place: Option<(Expr, Expr)>,
     pub fields: Vec<(Name, Expr)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Argument {
     pub label: Option<Name>,
     pub value: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UnaryOp {
     Negate,
     Not,
@@ -87,7 +88,7 @@ pub enum UnaryOp {
     Seconds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BinaryOp {
     Arithmetic(Arithmetic),
     Compare(Comparison),
@@ -96,7 +97,7 @@ pub enum BinaryOp {
     Is,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -110,7 +111,7 @@ pub enum Arithmetic {
     ShiftRight,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     Unequal,
@@ -120,14 +121,37 @@ pub enum Comparison {
     AtLeast,
 }
 
+impl Comparison {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+            Self::AtMost => Self::Greater,
+        }
+    }
+
+    pub fn swapped(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::Greater => Self::Less,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            symmetric => symmetric,
+        }
+    }
+}
+
 /// What a `for` goes through, or what an arm of a `match` accepts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Sequence {
     Range { first: Expr, last: Expr, inclusive: bool, step: Option<Expr> },
     Of(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TypeExpr {
     pub name: Name,
     pub lengths: Vec<Expr>,
@@ -135,7 +159,7 @@ pub struct TypeExpr {
 
 pub type Block = Vec<Item>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     pub kind: ItemKind,
     pub span: Span,
@@ -143,7 +167,7 @@ pub struct Item {
     pub public: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ItemKind {
     Title(Expr),
     Use(Expr),
@@ -178,14 +202,39 @@ pub enum ItemKind {
     Go(Expr),
 }
 
-#[derive(Clone, Debug)]
+/// Whether `test` holds for any of the statements, or of those inside them.
+pub fn any_statement<'i>(
+    items: impl IntoIterator<Item = &'i Item>,
+    test: &dyn Fn(&ItemKind) -> bool,
+) -> bool {
+    items.into_iter().any(|item| match &item.kind {
+        ItemKind::If(arms, otherwise) => {
+            arms.iter().any(|(_, body)| any_statement(body, test)) || any_statement(otherwise, test)
+        }
+        ItemKind::Match(_, arms) => arms.iter().any(|(_, body)| any_statement(body, test)),
+        ItemKind::While(_, body) | ItemKind::For(_, _, body) | ItemKind::Repeat(_, body) => {
+            any_statement(body, test)
+        }
+        other => test(other),
+    })
+}
+
+/// Whether any of the statements gives `name` a value.
+pub fn assigns<'i>(items: impl IntoIterator<Item = &'i Item>, name: &str) -> bool {
+    any_statement(
+        items,
+        &|kind| matches!(kind, ItemKind::Assign(target, ..) if target.as_name() == Some(name)),
+    )
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wait {
     pub frozen: bool,
     pub until: bool,
     pub what: Option<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ArtKind {
     Tile,
     Sprite,
@@ -194,7 +243,7 @@ pub enum ArtKind {
     Font,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Art {
     pub kind: ArtKind,
     pub name: Name,
@@ -204,7 +253,7 @@ pub struct Art {
     pub body: Block,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SoundDeclaration {
     pub music: bool,
     pub name: Name,
@@ -213,7 +262,7 @@ pub struct SoundDeclaration {
     pub voices: Vec<Vec<Expr>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     pub name: Name,
     pub inline: bool,
@@ -222,7 +271,7 @@ pub struct Function {
     pub body: Block,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     pub label: Option<Name>,
     pub name: Name,
@@ -230,7 +279,7 @@ pub struct Parameter {
     pub default: Option<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Binder {
     Const,
     Let,
@@ -243,7 +292,7 @@ pub enum Binder {
     Field,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variable {
     pub binder: Binder,
     pub name: Name,
@@ -251,14 +300,14 @@ pub struct Variable {
     pub value: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rule {
     pub trigger: Trigger,
     pub head: Span,
     pub body: Block,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Trigger {
     Meeting(Meeting),
     Spawned(Option<Name>),
@@ -268,7 +317,7 @@ pub enum Trigger {
     After(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Meeting {
     pub subject: Expr,
     pub verb: Verb,
@@ -278,7 +327,7 @@ pub struct Meeting {
     pub lasting: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verb {
     Touches,
     Overlaps,

@@ -1,4 +1,4 @@
-//! Source text to a syntax tree.
+//! The grammar of the game language: source text to a syntax tree.
 
 pub mod ast;
 mod declarations;
