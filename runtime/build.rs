@@ -1,4 +1,4 @@
-//! Embeds every file of `asm` and `library`, and parses the library so that no game waits for that.
+//! Embeds every file of `asm` and `library`, and parses what every build needs of them.
 #![expect(clippy::disallowed_methods, reason = "a build script reads its package")]
 
 use std::error::Error;
@@ -43,7 +43,13 @@ fn embed(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    embed("asm", "asm", &out)?;
+    let mut signatures = Vec::new();
+    for (name, path) in embed("asm", "asm", &out)? {
+        let found = msxc_z80::signatures(&name, &fs::read_to_string(path)?);
+        signatures.extend(found.map_err(|why| why.to_string())?);
+    }
+    fs::write(out.join("signatures"), postcard::to_allocvec(&signatures)?)?;
+
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let mut trees = Vec::new();
     for (number, (name, path)) in embed("library", "game", &out)?.into_iter().enumerate() {

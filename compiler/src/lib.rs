@@ -7,7 +7,7 @@ mod listing;
 use msxc_codegen::{DebugInfo, Generated, GlobalLayout};
 use msxc_ir::Module;
 use msxc_link::{Cartridge, Error, Program, bank_data};
-use msxc_runtime::Signatures;
+use msxc_runtime::{routines, signatures};
 use msxc_source::{Diagnostic, Diagnostics, Files, Severity, Sources, Span};
 use msxc_z80::Signature;
 
@@ -80,7 +80,6 @@ pub fn build(
     loop {
         let mut optimised = module.clone();
         msxc_optimise::optimise(&mut optimised, &mut |_, _| {});
-        let routines = || msxc_runtime::routines(runtime_signatures());
         match assemble(optimised, options, sources) {
             Err(why) if why.excess.is_some_and(|by| bank_data(&mut module, &routines(), by)) => {}
             outcome => return outcome.map_err(|why| why.diagnostic),
@@ -95,7 +94,7 @@ pub fn translate(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
-    let routines = msxc_runtime::routines(runtime_signatures());
+    let routines = routines();
     let module = match input.language {
         Language::Game => game::translate(input, &routines, sources, diagnostics),
         Language::Basic => {
@@ -111,7 +110,7 @@ pub fn translate(
 /// The back half: IR, optimised or not, to a cartridge.
 pub fn assemble(module: Module, options: &Options, sources: &Sources) -> Result<Build, Box<Error>> {
     let own = own_routines(&module)?;
-    let mut signatures = runtime_signatures().clone();
+    let mut signatures = signatures();
     signatures.extend(own.iter().map(|(each, _)| (each.name.as_str().to_owned(), each.clone())));
     let link = |spare_ram| {
         let Generated { sections, page_runs, debug } =
@@ -176,13 +175,6 @@ fn spare_ram(module: &Module) -> u32 {
     const WITH_HEAP: u32 = 1536;
     const WITHOUT_HEAP: u32 = 7168;
     if module.constants.contains_key("heap_needed") { WITH_HEAP } else { WITHOUT_HEAP }
-}
-
-fn runtime_signatures() -> &'static Signatures {
-    static SIGNATURES: std::sync::LazyLock<Signatures> = std::sync::LazyLock::new(|| {
-        msxc_runtime::signatures().expect("the runtime's tests read its headers")
-    });
-    &SIGNATURES
 }
 
 /// Those of the program's own assembly, and where each is written.

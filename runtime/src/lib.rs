@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use msxc_ir::{Effect, Routine, Routines, Type};
 use msxc_source::{FileId, Sources};
 use msxc_syntax::ast::Block;
-use msxc_z80::{Carrier, Error, Signature};
+use msxc_z80::{Carrier, Signature};
 
 /// Each assembly file's name and text.
 pub const ASSEMBLY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/asm.rs"));
@@ -27,18 +27,16 @@ pub fn library(sources: &mut Sources) -> &'static [Block] {
 /// The registers of every routine, by name.
 pub type Signatures = BTreeMap<String, Signature>;
 
-pub fn signatures() -> Result<Signatures, Error> {
-    let mut all = Signatures::new();
-    for (file, text) in ASSEMBLY {
-        let found = msxc_z80::signatures(file, text)?.into_iter();
-        all.extend(found.map(|signature| (signature.name.as_str().to_owned(), signature)));
-    }
-    Ok(all)
+pub fn signatures() -> Signatures {
+    let all: Vec<Signature> =
+        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/signatures")))
+            .expect("the build script wrote them");
+    all.into_iter().map(|signature| (signature.name.as_str().to_owned(), signature)).collect()
 }
 
 /// The routines as the IR sees them.
-pub fn routines(signatures: &Signatures) -> Routines {
-    signatures.iter().map(|(name, signature)| (name.clone(), routine(signature))).collect()
+pub fn routines() -> Routines {
+    signatures().into_iter().map(|(name, signature)| (name, routine(&signature))).collect()
 }
 
 pub fn routine(signature: &Signature) -> Routine {

@@ -25,6 +25,7 @@ use std::collections::BTreeMap;
 use msxc_ir::{Function, FunctionId, GlobalId, Module, Table, Type};
 use msxc_source::Sources;
 use msxc_z80::{Kind, RegSet, Section, Signature, Symbol};
+use rayon::prelude::*;
 
 pub use debug::{Check, DebugInfo, GlobalLayout, Machine, Note};
 
@@ -83,12 +84,17 @@ pub fn generate(
     let mut program = Program { module, signatures, placements, labels, clobbers };
     let mut listing = Listing::new(sources);
     let mut frames = Table::filled(Frame::default(), module.functions.len());
-    let mut functions = Vec::new();
-    for &id in &order {
-        let (blocks, frame) = compile(&program, id, &frequencies[id], &rationing);
-        (frames[id], program.clobbers[id]) = (frame, finish::clobbers(&blocks));
-        functions.push(blocks);
+    let mut code = Table::filled(Blocks::default(), module.functions.len());
+    for tier in tiers(module, &order) {
+        let compile = |&id: &FunctionId| (id, compile(&program, id, &frequencies[id], &rationing));
+        for (id, (blocks, frame)) in
+            tier.par_iter().with_max_len(1).map(compile).collect::<Vec<_>>()
+        {
+            (frames[id], program.clobbers[id]) = (frame, finish::clobbers(&blocks));
+            code[id] = blocks;
+        }
     }
+    let mut functions: Vec<_> = order.iter().map(|&id| std::mem::take(&mut code[id])).collect();
     let pages = Pages::choose(&mut functions, &data::whole_pages(module, &program.placements));
     let mut finished: Vec<_> =
         functions.into_iter().map(|blocks| finish::finish(blocks, &pages)).collect();
@@ -112,6 +118,18 @@ pub fn generate(
         program: module.notes.clone(),
     };
     Generated { sections, page_runs: pages.runs, debug }
+}
+
+/// Groups of functions that call only those of earlier groups.
+fn tiers(module: &Module, callees_first: &[FunctionId]) -> Vec<Vec<FunctionId>> {
+    let mut heights = Table::<FunctionId, usize>::filled(0, module.functions.len());
+    let mut tiers: Vec<Vec<FunctionId>> = Vec::new();
+    for &id in callees_first {
+        heights[id] = module.callees(id).map(|callee| heights[callee] + 1).max().unwrap_or(0);
+        tiers.resize(tiers.len().max(heights[id] + 1), Vec::new());
+        tiers[heights[id]].push(id);
+    }
+    tiers
 }
 
 fn compile(

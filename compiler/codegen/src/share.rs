@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 
 use msxc_z80::{Instruction, Kind, Line, RegSet, Section, Symbol};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::code::{Block, Code, Piece};
 use crate::cost::cost;
@@ -90,19 +91,17 @@ fn is_movable(piece: &Piece) -> bool {
 }
 
 fn tokenise(blocks: &[&mut Block]) -> Text {
-    let mut shapes: FxHashMap<Vec<&Instruction>, u32> = FxHashMap::default();
+    let mut shapes: FxHashMap<SmallVec<[&Instruction; 2]>, (u32, u32)> = FxHashMap::default();
     let mut text = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
         for (at, Code { piece, .. }) in block.code.iter().enumerate() {
             text.push(is_movable(piece).then(|| {
                 let fresh = shapes.len() as u32;
-                Token {
-                    shape: *shapes.entry(piece.instructions().collect()).or_insert(fresh),
-                    bytes: piece.instructions().map(Instruction::size).sum(),
-                    is_call: piece.callee().is_some(),
-                    block: index,
-                    at,
-                }
+                let size = || piece.instructions().map(Instruction::size).sum();
+                let (shape, bytes) = *shapes
+                    .entry(piece.instructions().collect())
+                    .or_insert_with(|| (fresh, size()));
+                Token { shape, bytes, is_call: piece.callee().is_some(), block: index, at }
             }));
         }
         text.push(None);
@@ -114,9 +113,11 @@ fn tokenise(blocks: &[&mut Block]) -> Text {
 fn repeats(text: &Text) -> Vec<Repeat> {
     let mut found = Vec::new();
     let mut pending = vec![Repeat { length: 0, starts: (0..text.len()).collect() }];
+    let mut longer = Vec::new();
     while let Some(repeat) = pending.pop() {
         let next = |&start: &usize| Some((text.get(start + repeat.length)?.as_ref()?.shape, start));
-        let mut longer: Vec<_> = repeat.starts.iter().filter_map(next).collect();
+        longer.clear();
+        longer.extend(repeat.starts.iter().filter_map(next));
         longer.sort_unstable();
         let groups = longer.chunk_by(|a, b| a.0 == b.0);
         for group in groups.filter(|group| group.len() > 1 && repeat.length < LONGEST_RUN) {
@@ -140,10 +141,10 @@ fn appraise(repeat: &mut Repeat, text: &Text, blocks: &[&mut Block]) -> f32 {
     let ends_in_call = run.last().is_some_and(|token| token.is_call);
     let cycles = if ends_in_call { 0 } else { call.cycles() } + ret.cycles();
     let mut saving = -cost(0.0, bytes + f32::from(!ends_in_call), 0.0);
-    let mut free_from = 0;
+    let (mut free_from, added) = (0, call.size() as f32 - bytes);
     repeat.starts.retain(|&start| {
         let frequency = text[start].map_or(0.0, |token| blocks[token.block].frequency);
-        let gain = -cost(cycles as f32, call.size() as f32 - bytes, frequency);
+        let gain = -cost(cycles as f32, added, frequency);
         let is_kept = gain > 0.0 && start >= free_from;
         if is_kept {
             (saving, free_from) = (saving + gain, start + length);

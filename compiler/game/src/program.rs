@@ -172,6 +172,8 @@ pub struct Program<'a> {
     pub legends: Vec<&'a (Name, Name)>,
     pub pictures: Vec<(&'a Name, &'a [Expr], &'a [Item])>,
     pub sounds: Vec<&'a ast::SoundDeclaration>,
+    /// Whether there is no first scene, or code outside the scenes goes to it.
+    pub first_scene_comes_later: bool,
     /// Spans for the profiler.
     pub regions: Vec<(Span, Span)>,
 }
@@ -218,7 +220,21 @@ pub fn declare<'a>(
             }
         }
     }
-    declarer.program
+    Program {
+        first_scene_comes_later: first_scene_comes_later(&declarer.program),
+        ..declarer.program
+    }
+}
+
+fn first_scene_comes_later(program: &Program) -> bool {
+    let Some(first) = program.scenes.values().next() else { return true };
+    let goes_there = |kind: &ItemKind| matches!(kind, ItemKind::Go(target) if target.as_name() == Some(&first.name.text));
+    program.functions.values().any(|function| match &function.body {
+        Body::Statements(body) if function.home.scene.is_none() => {
+            ast::any_statement(body.iter().copied(), &goes_there)
+        }
+        _ => false,
+    })
 }
 
 struct Declarer<'a, 'd> {

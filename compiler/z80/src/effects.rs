@@ -2,10 +2,12 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Reg8, Reg16};
 
 /// A set of byte registers and single flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RegSet(pub u32);
 
 impl RegSet {

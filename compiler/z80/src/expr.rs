@@ -4,8 +4,10 @@ use std::borrow::Borrow;
 use std::ops::{Add, Sub};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// Any text will do: `Display` spells it so that pasmo accepts it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Symbol(Arc<str>);
 
 impl Symbol {

@@ -1,12 +1,14 @@
 //! The instruction set. Not every pairing of operands exists: ask `Instruction::is_valid`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Expr;
 
 /// An enum whose variants each have a spelling in assembly.
 macro_rules! spelt {
     ($(#[$doc:meta])* $name:ident { $($variant:ident $text:literal),* $(,)? }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum $name { $($variant),* }
 
         impl $name {

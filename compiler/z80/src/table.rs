@@ -211,12 +211,13 @@ fn load<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
 #[inline(always)]
 fn copy_byte<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     let (to_field, from_field) = (field(to)?, field(from)?);
-    let prefix = |operand| form(0, 0).addressing(operand).index;
+    let (to_prefix, from_prefix) =
+        (form(0, 0).addressing(to).index, form(0, 0).addressing(from).index);
     let exists = match (to_field, from_field) {
         (MEMORY_FIELD, MEMORY_FIELD) => false,
-        (MEMORY_FIELD, _) => prefix(from).is_none(),
-        (_, MEMORY_FIELD) => prefix(to).is_none(),
-        (4 | 5, 4 | 5) => prefix(to) == prefix(from),
+        (MEMORY_FIELD, _) => from_prefix.is_none(),
+        (_, MEMORY_FIELD) => to_prefix.is_none(),
+        (4 | 5, 4 | 5) => to_prefix == from_prefix,
         _ => true,
     };
     let cycles = by_place(to_field, by_place(from_field, 5, 8), 8);

@@ -82,7 +82,7 @@ impl Setup<'_> {
         let cartridge = self.link();
         let mut machine = Machine::new(&self.config, &cartridge.rom).unwrap();
         machine.guard_stack(cartridge.map.stack.start);
-        let mut signatures = msxc_runtime::signatures().unwrap();
+        let mut signatures = msxc_runtime::signatures();
         for own in msxc_z80::signatures("test", self.assembly).unwrap() {
             signatures.insert(own.name.as_str().to_owned(), own);
         }

@@ -211,7 +211,7 @@ fn perform(
     }
     let flags = form.flags.unwrap_or(pen.state.flags);
     pen.state.flags = flags;
-    pen.state.keep_only(|cell| !step.outputs.contains(&cell));
+    pen.state.overwrite(&step.outputs);
     if matches!(form.flags, Some(Flags::Of(_))) {
         pen.state.flags = flags;
     }

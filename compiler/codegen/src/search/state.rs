@@ -194,13 +194,18 @@ impl State {
     }
 
     pub fn keep_only(&mut self, is_live: impl Fn(Cell) -> bool) {
-        let is_gone = |&register: &Reg8| self.cell(register).is_some_and(|cell| !is_live(cell));
-        self.forget(
-            REGISTERS
-                .into_iter()
-                .filter(is_gone)
-                .fold(RegSet::NONE, |set, register| set | register),
-        );
+        let gone = self.cells().filter(|&(_, cell)| !is_live(cell));
+        self.forget(gone.fold(RegSet::NONE, |set, (register, _)| set | register));
+        self.keep_flags_of(is_live);
+    }
+
+    /// Forgets the old values of cells that are being given new ones.
+    pub fn overwrite(&mut self, cells: &[Cell]) {
+        cells.iter().for_each(|&cell| self.forget(self.holders(cell)));
+        self.keep_flags_of(|cell| !cells.contains(&cell));
+    }
+
+    fn keep_flags_of(&mut self, is_live: impl Fn(Cell) -> bool) {
         let is_dead = |byte: Byte| byte.as_cell().is_some_and(|cell| !is_live(cell));
         match self.flags {
             Flags::Of(cell) if !is_live(cell) => self.flags = Flags::Unknown,

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::flow::Label;
 use super::names::{Frame, Meaning, suggestion};
 use super::types::Shape;
@@ -25,12 +27,11 @@ impl<'a> Lowering<'a> {
         };
         let meaning = match (&callee.kind, arguments) {
             (ExprKind::Name(name), _) if name.starts_with('@') && self.frame().home.library => {
-                let values: Outcome<Vec<_>> = arguments
-                    .unwrap_or(&[])
-                    .iter()
-                    .map(|argument| self.value(&argument.value))
-                    .collect();
-                return self.intrinsic(&name[1..], &values?, test);
+                let mut values = SmallVec::<[Value; 3]>::new();
+                for argument in arguments.unwrap_or(&[]) {
+                    values.push(self.value(&argument.value)?);
+                }
+                return self.intrinsic(&name[1..], &values, test);
             }
             (ExprKind::Name(name), Some([only]))
                 if let Some((ty, limits)) = self.conversion(name)? =>
@@ -376,6 +377,10 @@ impl<'a> Lowering<'a> {
             return Err(self.calls_itself(id));
         }
         let key = self.frame().key.with((self.frame().span, id));
+        if function.home.library && !self.folding {
+            return self.ask(id, key, arguments, test);
+        }
+        self.dealings += 1;
         self.run_body(id, key, arguments, test)
     }
 

@@ -41,6 +41,8 @@ impl Fact {
 pub struct Facts {
     pub round: u32,
     pub changed: bool,
+    /// Goes up with each new flag or text, and each variable that may no longer be the constant that it was.
+    pub edition: u32,
     pub world: crate::world::Plan,
     pub texts: Vec<Rc<str>>,
     /// The game's constants that were slow to work out.
@@ -61,7 +63,7 @@ impl Facts {
         let round = self.round;
         let Some(fact) = self.slots.get_mut(&key) else {
             self.slots.insert(key, Fact { seen: round, changed: round, ..new });
-            self.changed = true;
+            (self.changed, self.edition) = (true, self.edition + 1);
             return;
         };
         let rescaled = (fact.ty == Ty::Fixed) != (new.ty == Ty::Fixed);
@@ -71,6 +73,7 @@ impl Facts {
         if fact.ty == new.ty && new.range.within(fact.range) {
             return;
         }
+        self.edition += u32::from(fact.range.constant().is_some());
         fact.changes = fact.changes.saturating_add((fact.changed != round).into());
         let patience = if counts { PATIENCE_WITH_COUNTS } else { PATIENCE };
         fact.range = match new.ty.is_number() && !rescaled {
@@ -100,12 +103,14 @@ impl Facts {
     }
 
     pub fn raise(&mut self, flag: impl Hash) {
-        self.changed |= self.flags.insert(Key::of(flag));
+        if self.flags.insert(Key::of(flag)) {
+            (self.changed, self.edition) = (true, self.edition + 1);
+        }
     }
 
     pub fn text(&mut self, text: &Rc<str>) -> usize {
         self.texts.iter().position(|known| known == text).unwrap_or_else(|| {
-            self.changed = true;
+            (self.changed, self.edition) = (true, self.edition + 1);
             self.texts.push(text.clone());
             self.texts.len() - 1
         })

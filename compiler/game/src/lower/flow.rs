@@ -55,6 +55,11 @@ impl Code {
         self.labels.push(Target::default())
     }
 
+    /// Whether `block` is the last to have gone to `label`, and is still open.
+    pub fn awaits(&self, label: Label, block: BlockId) -> bool {
+        self.labels[label].arrivals.last() == Some(&block)
+    }
+
     pub fn reachable(&self) -> bool {
         self.builder.current().is_some()
     }

@@ -2,6 +2,7 @@
 
 use msxc_ir::{Condition, Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
 
+use super::answers::is_question;
 use super::flow::Label;
 use super::{Failed, Lowering, Outcome};
 use crate::value::{Declared, Range, Scalar, Ty, Value, Width, record};
@@ -23,6 +24,7 @@ impl Lowering<'_> {
         if arguments.contains(&Value::Poison) {
             return Err(Failed);
         }
+        self.dealings += u32::from(!is_question(name));
         if let ("within", &[Value::Scalar(value), Value::Scalar(low), Value::Scalar(high)]) =
             (name, arguments)
         {

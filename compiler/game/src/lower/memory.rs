@@ -111,6 +111,7 @@ impl Lowering<'_> {
 
     /// Notes that `slot` is given `scalar`, and converts it to the slot's type.
     pub fn admit(&mut self, slot: &Slot, scalar: Scalar) -> Outcome<Scalar> {
+        self.dealings += 1;
         let old =
             self.facts.get(slot.key).map(|fact| (fact.ty, fact.range)).filter(|_| !self.folding);
         let fraction = scalar.ty == Ty::Fixed || old.is_some_and(|(ty, _)| ty == Ty::Fixed);
@@ -195,6 +196,7 @@ impl Lowering<'_> {
         if let Some(number) = range.constant() {
             return Ok(Scalar::constant(ty, number));
         }
+        self.dealings += 1;
         if let Some(known) = self.code.knowledge.recall(key, index) {
             return Ok(known);
         }

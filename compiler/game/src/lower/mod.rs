@@ -4,6 +4,7 @@
 
 mod actors;
 mod aggregate;
+mod answers;
 mod assembly;
 mod call;
 mod condition;
@@ -34,6 +35,7 @@ use rustc_hash::FxHashMap;
 use crate::program::{Home, Program, Role};
 use crate::value::{Key, Range, Scalar, Ty, Value};
 use crate::world::World;
+use answers::Answer;
 use facts::Facts;
 use flow::Code;
 use instance::Instance;
@@ -66,6 +68,9 @@ pub struct Lowering<'a> {
     /// `None` while one is being worked out.
     instances: FxHashMap<Key, Option<Instance>>,
     memos: FxHashMap<Key, Option<Outcome<Value>>>,
+    answers: FxHashMap<Key, Answer>,
+    /// Counts whatever keeps the work of a call from being remembered as an answer.
+    dealings: u32,
     /// The first value of each variable, which stands in until it is given one.
     seeds: FxHashMap<Key, (Ty, Range)>,
     /// Whether the compiler is running the code itself.
@@ -132,6 +137,8 @@ impl<'a> Lowering<'a> {
             globals: FxHashMap::default(),
             instances: FxHashMap::default(),
             memos: FxHashMap::default(),
+            answers: FxHashMap::default(),
+            dealings: 0,
             seeds: FxHashMap::default(),
             folding: false,
             folded: FxHashMap::default(),
@@ -174,6 +181,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn fail_at(&mut self, span: Span, message: impl Into<String>, hint: &str) -> Failed {
+        self.dealings += 1;
         if self.diagnostics.0.iter().all(|known| known.span != span) {
             let error = Diagnostic::error(span, message);
             self.diagnostics.push(if hint.is_empty() { error } else { error.hint(hint) });

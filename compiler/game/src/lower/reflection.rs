@@ -4,11 +4,9 @@ use msxc_source::{Diagnostic, Span};
 
 use super::names::Frame;
 use super::{Failed, Lowering, Outcome};
-use crate::program::{
-    Body, Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name,
-};
+use crate::program::{Entity, Event, Family, FnId, Home, KindId, Role, Rule, SceneId, root_name};
 use crate::value::{Key, Scalar, Ty, Value, record};
-use msxc_syntax::ast::{Expr, ExprKind, ItemKind, Meeting, Verb, any_statement};
+use msxc_syntax::ast::{Expr, ExprKind, Meeting, Verb};
 
 fn scene_symbol(id: SceneId) -> Value {
     Value::symbol(Family::Scene, id.0 as usize)
@@ -246,13 +244,8 @@ impl<'a> Lowering<'a> {
         let first = self.symbol(Family::Scene, "start").unwrap_or(Value::symbol(Family::Scene, 0));
         let has_stage =
             has_map || program.kinds.values().any(|kind| kind.properties.contains_key("at"));
-        let first_name = program.scenes.values().next().map(|scene| scene.name.text.as_str());
-        let goes_there = |kind: &ItemKind| matches!(kind, ItemKind::Go(target) if target.as_name() == first_name);
-        let is_later = first_name.is_none() || program.functions.values().any(|function| {
-            matches!(&function.body, Body::Statements(body) if function.home.scene.is_none() && any_statement(body.iter().copied(), &goes_there))
-        });
         if has_stage
-            && is_later
+            && program.first_scene_comes_later
             && self.symbol(Family::Scene, "start").is_none()
             && !self.facts.has("a scene sets the stage")
         {

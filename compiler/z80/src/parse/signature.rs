@@ -1,10 +1,12 @@
 //! What a routine's header promises.
 
+use serde::{Deserialize, Serialize};
+
 use super::cursor::{Cursor, Parsed};
 use crate::{Error, Origin, Reg8, Reg16, RegSet, Symbol};
 
 /// Where an argument or a result travels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Carrier {
     Byte(Reg8),
     Word(Reg16),
@@ -23,7 +25,7 @@ impl From<Carrier> for RegSet {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
     pub name: Symbol,
     pub inputs: Vec<Carrier>,

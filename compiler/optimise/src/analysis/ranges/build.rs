@@ -20,7 +20,7 @@ use crate::edit::dominator_order;
 /// How many additions and extensions a branch's knowledge is carried through.
 const REACH: u8 = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 enum Name {
     /// The sharpest node for this base.
     Node(Node),
@@ -41,7 +41,7 @@ struct Builder<'a, 'b> {
     function: &'b Function,
     shape: &'a Shape,
     nodes: Nodes,
-    scope: FxHashMap<Name, Node>,
+    held: FxHashMap<GlobalId, Node>,
     undo: Vec<(Name, Option<Node>)>,
     gate: Node,
     arrivals: Table<BlockId, Vec<Arrival>>,
@@ -64,7 +64,7 @@ pub(super) fn function(program: &mut Program, id: FunctionId) -> Nodes {
             sharpened: FxHashMap::default(),
             edges: Table::filled(Vec::new(), function.blocks.len()),
         },
-        scope: FxHashMap::default(),
+        held: FxHashMap::default(),
         undo: Vec::new(),
         arrivals: function.blocks.ids().map(|_| Vec::new()).collect(),
         merges: Table::filled(Vec::new(), function.blocks.len()),
@@ -84,28 +84,36 @@ pub(super) fn function(program: &mut Program, id: FunctionId) -> Nodes {
         builder.leave(block);
         depth_at_end[block] = builder.undo.len();
     }
+    builder.forget_to(0);
     builder.cycles.bound(&mut builder.program.graph);
     builder.nodes
 }
 
 impl Builder<'_, '_> {
     fn bind(&mut self, name: Name, node: Node) {
-        self.undo.push((name, self.scope.insert(name, node)));
+        let old = match name {
+            Name::Node(base) => {
+                Some(std::mem::replace(&mut self.program.graph.sharpest[base], node))
+            }
+            Name::Global(global) => self.held.insert(global, node),
+        };
+        self.undo.push((name, old));
     }
 
     fn forget_to(&mut self, depth: usize) {
         for (name, old) in self.undo.drain(depth..).rev() {
-            match old {
-                Some(old) => self.scope.insert(name, old),
-                None => self.scope.remove(&name),
-            };
+            match (name, old) {
+                (Name::Node(base), old) => self.program.graph.sharpest[base] = old.unwrap_or(base),
+                (Name::Global(global), Some(old)) => _ = self.held.insert(global, old),
+                (Name::Global(global), None) => _ = self.held.remove(&global),
+            }
         }
     }
 
     /// The sharpest node for the same number, given the branches that lead here.
     fn sharpest(&mut self, node: Node, reach: u8) -> Node {
         let base = self.program.graph.bases[node];
-        let best = self.scope.get(&Name::Node(base)).copied().unwrap_or(base);
+        let best = self.program.graph.sharpest[base];
         let again = match self.program.graph.kinds[base] {
             Kind::Unary(operator, x) if reach > 0 => {
                 Kind::Unary(operator, self.sharpest(x, reach - 1))
@@ -115,7 +123,7 @@ impl Builder<'_, '_> {
             {
                 Kind::Binary(operator, self.sharpest(x, reach - 1), by)
             }
-            same => same,
+            _ => return best,
         };
         let graph = &mut self.program.graph;
         if again == graph.kinds[base] {
@@ -144,7 +152,7 @@ impl Builder<'_, '_> {
     }
 
     fn held_by(&mut self, global: GlobalId) -> Option<Node> {
-        self.scope.get(&Name::Global(global)).copied().map(|node| self.sharpest(node, REACH))
+        self.held.get(&global).copied().map(|node| self.sharpest(node, REACH))
     }
 
     /// From here on `node` is the sharpest for its number, and so for what that was made from.

@@ -72,6 +72,8 @@ pub struct Graph {
     pub ranges: Table<Node, Range>,
     /// The node for the same run-time number, without what branches have told about it.
     pub bases: Table<Node, Node>,
+    /// For each base, the node that says most about it in the code whose equations are being written.
+    pub sharpest: Table<Node, Node>,
     pub inflows: Vec<Inflow>,
     shared: FxHashMap<Kind, Node>,
 }
@@ -85,6 +87,7 @@ impl Graph {
     pub fn add(&mut self, kind: Kind, ty: Type) -> Node {
         let node = self.kinds.push(kind);
         self.ranges.push(Range::empty(ty));
+        self.sharpest.push(node);
         self.bases.push(node)
     }
 

@@ -52,13 +52,43 @@ impl Interval {
     }
 }
 
+/// An interval of unsigned numbers that share their sign bit, kept small since there are many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Half {
+    low: u16,
+    high: u16,
+}
+
+impl Half {
+    const EMPTY: Self = Self { low: u16::MAX, high: 0 };
+
+    fn of(Interval { low, high }: Interval) -> Self {
+        if low > high { Self::EMPTY } else { Self { low: low as u16, high: high as u16 } }
+    }
+
+    fn interval(self) -> Interval {
+        if self.is_empty() {
+            Interval::EMPTY
+        } else {
+            Interval::new(self.low.into(), self.high.into())
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
 /// An interval for each value of the sign bit, which serves signed and unsigned readings alike,
 /// and the bits that are known. An empty range belongs to code that never runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub ty: Type,
-    /// Both are unsigned.
-    halves: [Interval; 2],
+    halves: [Half; 2],
     pub zeros: u16,
     pub ones: u16,
 }
@@ -67,14 +97,14 @@ pub fn modulus(ty: Type) -> i64 {
     1 << ty.bits()
 }
 
-fn whole_halves(ty: Type) -> [Interval; 2] {
-    let middle = modulus(ty) / 2;
-    [Interval::new(0, middle - 1), Interval::new(middle, 2 * middle - 1)]
+fn whole_halves(ty: Type) -> [Half; 2] {
+    let middle = ty.mask() / 2;
+    [Half { low: 0, high: middle }, Half { low: middle + 1, high: ty.mask() }]
 }
 
 impl Range {
     pub fn empty(ty: Type) -> Self {
-        Self { ty, halves: [Interval::EMPTY; 2], zeros: ty.mask(), ones: ty.mask() }
+        Self { ty, halves: [Half::EMPTY; 2], zeros: ty.mask(), ones: ty.mask() }
     }
 
     pub fn full(ty: Type) -> Self {
@@ -83,13 +113,9 @@ impl Range {
 
     pub fn constant(ty: Type, bits: u16) -> Self {
         let ones = bits & ty.mask();
-        let only = Interval::new(ones.into(), ones.into());
-        Self {
-            ty,
-            halves: whole_halves(ty).map(|half| half.meet(only)),
-            zeros: !ones & ty.mask(),
-            ones,
-        }
+        let only = Half { low: ones, high: ones };
+        let halves = if ones > ty.mask() / 2 { [Half::EMPTY, only] } else { [only, Half::EMPTY] };
+        Self { ty, halves, zeros: !ones & ty.mask(), ones }
     }
 
     pub fn between(ty: Type, low: i64, high: i64) -> Self {
@@ -106,7 +132,10 @@ impl Range {
             return Self::constant(ty, exact.low as u16);
         }
         let first = exact.shifted((exact.low & (modulus - 1)) - exact.low);
-        let half = |whole: Interval| first.meet(whole).hull(first.shifted(-modulus).meet(whole));
+        let half = |whole: Half| {
+            let whole = whole.interval();
+            Half::of(first.meet(whole).hull(first.shifted(-modulus).meet(whole)))
+        };
         Self { ty, halves: whole_halves(ty).map(half), zeros: 0, ones: 0 }.tightened()
     }
 
@@ -118,25 +147,19 @@ impl Range {
     /// Lets the intervals and the bits each say what the other knows.
     fn tightened(mut self) -> Self {
         let mask = self.ty.mask();
-        let step = 1i64 << (self.zeros | self.ones).trailing_ones();
-        let residue = i64::from(self.ones) & (step - 1);
+        let trailing = (1i64 << (self.zeros | self.ones).trailing_ones()) - 1;
+        let (least, most) = (i64::from(self.ones), i64::from(!self.zeros & mask));
         let (mut zeros, mut ones) = (mask, mask);
         for half in &mut self.halves {
-            if half.is_empty() {
-                *half = Interval::EMPTY;
-                continue;
-            }
-            let Interval { low, high } = *half;
-            let aligned = Interval::new(
-                low + ((residue - low) & (step - 1)),
-                high - ((high - residue) & (step - 1)),
-            );
-            *half = aligned.meet(Interval::new(self.ones.into(), (!self.zeros & mask).into()));
+            let (low, high) = (i64::from(half.low), i64::from(half.high));
+            *half = Half::of(Interval::new(
+                least.max(low + ((least - low) & trailing)),
+                most.min(high - ((high - least) & trailing)),
+            ));
             if !half.is_empty() {
-                let varying = u32::MAX.checked_shr(((half.low ^ half.high) as u32).leading_zeros());
-                let fixed = !(varying.unwrap_or(0) as u16);
-                zeros &= fixed & !(half.low as u16);
-                ones &= fixed & half.low as u16;
+                let fixed = !(0xFFFF_u32 >> (half.low ^ half.high).leading_zeros()) as u16;
+                zeros &= fixed & !half.low;
+                ones &= fixed & half.low;
             }
         }
         self.zeros |= zeros;
@@ -153,11 +176,11 @@ impl Range {
     }
 
     pub fn unsigned(self) -> Interval {
-        self.halves[0].hull(self.halves[1])
+        self.halves[0].hull(self.halves[1]).interval()
     }
 
     pub fn signed(self) -> Interval {
-        self.halves[0].hull(self.halves[1].shifted(-modulus(self.ty)))
+        self.halves[0].interval().hull(self.halves[1].interval().shifted(-modulus(self.ty)))
     }
 
     /// The shorter of the two readings.
@@ -189,9 +212,9 @@ impl Range {
     pub fn parts(self) -> impl Iterator<Item = Self> + Clone {
         let [natural, negative] = self.halves;
         let is_mixed = !natural.is_empty() && !negative.is_empty();
-        [[natural, Interval::EMPTY], [Interval::EMPTY, negative]]
+        [[natural, Half::EMPTY], [Half::EMPTY, negative]]
             .into_iter()
-            .filter(|halves| halves != &[Interval::EMPTY; 2])
+            .filter(|halves| halves != &[Half::EMPTY; 2])
             .map(move |halves| if is_mixed { Self { halves, ..self }.tightened() } else { self })
             .filter(|part| !part.is_empty())
     }
@@ -206,14 +229,20 @@ impl Range {
     }
 
     pub fn meet(self, other: Self) -> Self {
-        let halves = [0, 1].map(|half| self.halves[half].meet(other.halves[half]));
+        let halves = [0, 1].map(|half| {
+            let (own, other) = (self.halves[half], other.halves[half]);
+            Half { low: own.low.max(other.low), high: own.high.min(other.high) }
+        });
         Self { halves, ..self }.with_bits(other.zeros, other.ones)
     }
 
     pub fn without(mut self, bits: u16) -> Self {
         for half in &mut self.halves {
-            half.low += i64::from(half.low == bits.into());
-            half.high -= i64::from(half.high == bits.into());
+            let (Interval { low, high }, bits) = (half.interval(), i64::from(bits));
+            *half = Half::of(Interval::new(
+                low + i64::from(low == bits),
+                high - i64::from(high == bits),
+            ));
         }
         self.tightened()
     }
@@ -223,12 +252,12 @@ impl Range {
         for ((half, old), whole) in
             self.halves.iter_mut().zip(old.halves).zip(whole_halves(self.ty))
         {
-            let stops = || stops.iter().map(|stop| stop & i64::from(self.ty.mask()));
+            let stops = || stops.iter().map(|stop| *stop as u16 & self.ty.mask());
             if half.low < old.low && !old.is_empty() {
-                half.low = stops().filter(|&stop| stop <= half.low).fold(whole.low, i64::max);
+                half.low = stops().filter(|&stop| stop <= half.low).fold(whole.low, u16::max);
             }
             if half.high > old.high && !old.is_empty() {
-                half.high = stops().filter(|&stop| stop >= half.high).fold(whole.high, i64::min);
+                half.high = stops().filter(|&stop| stop >= half.high).fold(whole.high, u16::min);
             }
         }
         let trailing = ((1u32 << (self.zeros | self.ones).trailing_ones()) - 1) as u16;

@@ -32,10 +32,10 @@ impl<T: Copy> Groups<T> {
         (0..nodes).for_each(|index| ends[index + 1] += ends[index]);
         let first = pairs.clone().next();
         let mut items = first.map_or(Vec::new(), |(_, item)| vec![item; ends[nodes] as usize]);
-        for (node, item) in pairs {
+        pairs.for_each(|(node, item)| {
             items[ends[node.index()] as usize] = item;
             ends[node.index()] += 1;
-        }
+        });
         Self { items, ends }
     }
 
@@ -100,8 +100,8 @@ pub fn solve(graph: Graph, globals: &Table<GlobalId, Global>) -> Table<Node, Ran
     let Graph { kinds, ranges, inflows, .. } = graph;
     let count = kinds.len();
     let nodes = || (0..count).map(Node::new);
-    let uses: Vec<_> =
-        nodes().flat_map(|n| kinds[n].inputs().map(move |input| (input, n))).collect();
+    let mut uses = Vec::with_capacity(2 * count);
+    kinds.iter().for_each(|(node, kind)| kind.inputs().for_each(|input| uses.push((input, node))));
     let users = Groups::new(count, uses.iter().copied());
     let outflows = Groups::new(count, inflows.iter().flat_map(|&i| [(i.from, i), (i.gate, i)]));
     let inflows = Groups::new(count, inflows.iter().map(|&inflow| (inflow.to, inflow)));
@@ -147,7 +147,8 @@ fn cycles(
         while let Some(node) = pending.pop() {
             if cycle[node].is_none() {
                 cycle[node] = Some(root);
-                pending.extend(kinds[node].inputs().chain(inflows.of(node).iter().map(|i| i.from)));
+                kinds[node].inputs().for_each(|input| pending.push(input));
+                pending.extend(inflows.of(node).iter().map(|inflow| inflow.from));
             }
         }
     }
