@@ -14,7 +14,7 @@ use crate::value::{Key, Range, Store, Ty, Value};
 use msxc_syntax::ast::Binder;
 
 /// Rounds in which a range may grow before it jumps to the next size of number.
-const PATIENCE: u8 = 6;
+const PATIENCE: u8 = 3;
 /// The same for a variable that is worked out from its own value.
 const PATIENCE_WITH_COUNTS: u8 = 1;
 /// From this round on, whatever is stored may be any value of its type, which ends long chains.
