@@ -116,6 +116,8 @@ pub enum VideoUse {
     Fetch,
     Read,
     Write,
+    /// A write between two frames.
+    Rush,
     /// A call, which may end with an access.
     Unknown,
 }

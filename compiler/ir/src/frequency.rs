@@ -4,6 +4,7 @@ use crate::flow::{Flow, Loop, LoopId, Loops};
 use crate::{Block, BlockId, Function, Op, Operand, Table, Terminator, Test, Unary};
 
 const COLD_ODDS: f32 = 0.001;
+const SELDOM_ODDS: f32 = 0.08;
 const LOOP_EXIT_ODDS: f32 = 0.08;
 const EQUAL_ODDS: f32 = 0.4;
 const OVERFLOW_ODDS: f32 = 0.02;
@@ -123,6 +124,7 @@ fn chances(
             _ if marked => COLD_ODDS,
             _ if leaves => LOOP_EXIT_ODDS * if doomed[successor] { 0.25 } else { 1.0 },
             _ if doomed[successor] => OVERFLOW_ODDS,
+            _ if function.blocks[successor].seldom => SELDOM_ODDS,
             Terminator::Branch(condition, _) if (index == 0) != condition.negated => {
                 match condition.test {
                     Test::Equal if asks_if_small(&function.blocks[id]) => 1.0 / LOOP_EXIT_ODDS,

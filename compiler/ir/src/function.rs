@@ -83,8 +83,10 @@ pub struct Block {
     pub instructions: Vec<Instruction>,
     pub terminator: Terminator,
     pub terminator_span: Span,
-    /// Seldom entered. What only cold blocks lead to is compiled for size and kept out of the way.
+    /// Hardly ever entered. What only cold blocks lead to is compiled for size and kept out of the way.
     pub cold: bool,
+    /// The less usual way of a branch, but still one whose speed counts.
+    pub seldom: bool,
     /// If it heads a loop, how many turns the optimiser expects that to make.
     pub turns: Option<u16>,
 }

@@ -155,6 +155,8 @@ pub enum Video {
     SeekWrite(Operand),
     Read,
     Write(Operand),
+    /// A write that is only made between two frames, when the chip needs less time.
+    Rush(Operand),
     /// `count` is a word, at least 1.
     ReadBlock {
         to: Place,
@@ -237,7 +239,11 @@ macro_rules! each_operand {
             Op::Unary(_, a)
             | Op::In { port: a }
             | Op::Set(_, a)
-            | Op::Video(Video::SeekRead(a) | Video::SeekWrite(a) | Video::Write(a)) => $visit(a),
+            | Op::Video(
+                Video::SeekRead(a) | Video::SeekWrite(a) | Video::Write(a) | Video::Rush(a),
+            ) => {
+                $visit(a);
+            }
             Op::Load(place) => $visit(place.$of_place()),
             Op::Store(place, a)
             | Op::Video(

@@ -279,7 +279,9 @@ impl Activation<'_> {
                 }
                 self.state.video_address = Some((address, matches!(video, Video::SeekWrite(_))));
             }
-            Op::Video(Video::Write(byte)) => *self.state.next_vram(true)? = self.get(byte) as u8,
+            Op::Video(Video::Write(byte) | Video::Rush(byte)) => {
+                *self.state.next_vram(true)? = self.get(byte) as u8
+            }
             Op::Video(Video::ReadBlock { to, count }) => {
                 for at in self.block(to, count)? {
                     self.state.memory[at] = *self.state.next_vram(false)?;

@@ -165,7 +165,7 @@ impl Verifier<'_> {
                 | Video::WriteBlock { count: word, .. },
             ) => typed(&[word], &[Word], &[]),
             Op::Video(Video::Read) => Ok(vec![Byte]),
-            Op::Video(Video::Write(byte)) => typed(&[byte], &[Byte], &[]),
+            Op::Video(Video::Write(byte) | Video::Rush(byte)) => typed(&[byte], &[Byte], &[]),
             Op::Halt | Op::Mark(_) => Ok(vec![]),
             Op::Get(_) | Op::Set(..) => Err("a variable outlived SSA construction".into()),
         }

@@ -11,7 +11,7 @@ use msxc_source::{Diagnostics, Sources, render};
 
 use crate::seeds;
 
-const PRELUDE: &str = "
+pub const PRELUDE: &str = "
 sprite dot white {\n########\n########\n########\n########\n########\n########\n########\n########\n}
 tile wall solid gray {\n########\n#......#\n#......#\n#......#\n#......#\n#......#\n#......#\n########\n}
 var a: byte = 3
@@ -137,25 +137,26 @@ impl Writer {
             false => format!("if {} {{ vx = ({value} & 15) - 7 }}", self.condition()),
         };
         self.fields = &[];
-        let size = self.dice.u8(2..7);
+        let size = self.dice.u8(2..12);
         format!(
             "actor {name}[{size}] {{\nlook dot\n{lines}\nvar n: byte = 0\nevery tick {{\n{body}{motion}\n}}\n}}\n"
         )
     }
+}
 
-    fn map(&mut self) -> String {
-        let mut cell = |row, column| {
-            if self.dice.u8(..9) == 0 || row == 0 || column == 31 { '#' } else { '.' }
-        };
-        let rows = (0..24)
-            .map(|row| (0..32).map(|column| cell(row, column)).chain(['\n']).collect::<String>());
-        format!("map room {{\nlegend '#' wall\n{}}}\n", rows.collect::<String>())
-    }
+/// With a wall in one cell of every `spacing`.
+pub fn map(dice: &mut Rng, columns: usize, spacing: u8) -> String {
+    let mut cell = |row, column| {
+        if dice.u8(..spacing) == 0 || row == 0 || column == columns - 1 { '#' } else { '.' }
+    };
+    let rows = (0..24)
+        .map(|row| (0..columns).map(|column| cell(row, column)).chain(['\n']).collect::<String>());
+    format!("map room {{\nlegend '#' wall\n{}}}\n", rows.collect::<String>())
 }
 
 fn game(seed: u64) -> String {
     let mut writer = Writer { dice: Rng::with_seed(seed), counters: Vec::new(), fields: &[] };
-    let (actors, map) = (writer.actor("cat") + &writer.actor("dog"), writer.map());
+    let (actors, map) = (writer.actor("cat") + &writer.actor("dog"), map(&mut writer.dice, 32, 9));
     let rule = writer.pick(&["when cat touches", "while cat overlaps", "when cat bumps"]);
     let [met, first, last] = [1, 2, 2].map(|depth| writer.block(depth));
     let speed = writer.pick(&["1", "-2", "0.75", "9"]);
@@ -181,7 +182,15 @@ fn game(seed: u64) -> String {
     )
 }
 
-fn played(module: Module) -> Vec<u8> {
+pub fn translated(text: &str) -> Module {
+    let (bytes, files) = (text.as_bytes(), &BTreeMap::new());
+    let input = Input { name: "random.game", language: Language::Game, bytes, files };
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let module = msxc::translate(&input, &Options::default(), &mut sources, &mut diagnostics);
+    module.unwrap_or_else(|| panic!("{}", render(&diagnostics.0, &sources, false)))
+}
+
+pub fn played(module: Module) -> Vec<u8> {
     let build = msxc::assemble(module, &Options::default(), &Sources::default()).expect("it links");
     let mut machine = Machine::new(&Config::default(), &build.cartridge.rom).expect("it boots");
     machine.log_port(46);
@@ -199,12 +208,7 @@ fn optimised_games_agree_with_unoptimised() {
     for seed in seeds("MSXC_GAMES", 2) {
         let text = game(seed);
         println!("seed {seed}");
-        let (bytes, files) = (text.as_bytes(), &BTreeMap::new());
-        let input = Input { name: "random.game", language: Language::Game, bytes, files };
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let module = msxc::translate(&input, &Options::default(), &mut sources, &mut diagnostics);
-        let mut module =
-            module.unwrap_or_else(|| panic!("{}", render(&diagnostics.0, &sources, false)));
+        let mut module = translated(&text);
         let plain = played(module.clone());
         msxc_optimise::optimise(&mut module, &mut |_, _| {});
         assert!(played(module) == plain, "seed {seed}\n{text}");

@@ -8,6 +8,7 @@ mod memory;
 #[path = "../../../runtime/tests/core/pasmo.rs"]
 mod pasmo;
 mod random;
+mod shortcuts;
 
 /// Those that the environment variable names, or else the first few.
 fn seeds(variable: &str, few: u64) -> std::ops::Range<u64> {

@@ -5,7 +5,6 @@ variable digits 10
 ; Writes the ten digits of the 32 bits in de and hl, from the highest down, and counts the zeros
 ; that come before the number.
 routine digits_of in(de, hl) out(a) clobbers(f, bc, de, hl) novideo
-        ld ix,digits
         ld a,d
         or e
         jr nz,.long
@@ -15,23 +14,29 @@ routine digits_of in(de, hl) out(a) clobbers(f, bc, de, hl) novideo
         ld de,digits+5
         ld bc,-10000
         call .digit
-.small: ld bc,-1000
-        call .digit
-        ld bc,-100
-        call .digit
-        ld c,-10
-        call .digit
-        ld a,l
-        ld (de),a
-        ld hl,digits
-        ld b,9
-        xor a
+        call .last
+        ld hl,digits+5
+        ld b,4
+.count: xor a
 .zero:  or (hl)
         jr nz,.first
         inc hl
         djnz .zero
 .first: ld a,9
         sub b
+        ret
+.last:  ld bc,-1000
+        call .digit
+        ld bc,-100
+        call .digit
+        ld a,l
+        ld l,-1
+.ten:   inc l
+        sub 10
+        jr nc,.ten
+        add a,10
+        ld h,a
+        ld (digits+8),hl
         ret
 .digit: ld a,-1
 .take:  inc a
@@ -41,7 +46,8 @@ routine digits_of in(de, hl) out(a) clobbers(f, bc, de, hl) novideo
         ld (de),a
         inc de
         ret
-.long:  ld iy,.powers
+.long:  ld ix,digits
+        ld iy,.powers
 .power: ld a,-1
 .less:  inc a
         call .add
@@ -62,7 +68,10 @@ routine digits_of in(de, hl) out(a) clobbers(f, bc, de, hl) novideo
         cp low (digits+6)
         jr nz,.power
         ld de,digits+6
-        jr .small
+        call .last
+        ld hl,digits
+        ld b,9
+        jr .count
 .add:   ld c,(iy+0)
         ld b,(iy+1)
         add hl,bc

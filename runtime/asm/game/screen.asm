@@ -5,7 +5,7 @@ game_names equ 1800h
 variable screen_names 768 align 32
 ; What lies over the map; 0 where nothing does.
 variable screen_text 768 align 32
-; Not zero for each row that is waiting to be sent, and the numbers of those rows.
+; 1 for each row that is waiting to be sent, and the numbers of those rows.
 variable screen_changed 24 within_page
 variable screen_queue 24
 ; For each position of a map that scrolls by pixels, a page with the pattern for each of its
@@ -81,18 +81,37 @@ routine row_letter in(a) out(c) clobbers(af, b, de, hl) novideo
         djnz .four
         ret
 
-; Sends the first b rows of the queue. The first c of them go at 18 cycles a byte, and take 790
-; cycles each of the time between two frames.
-routine rows_send in(b, c) clobbers(af, bc, de, hl)
+; Sends the row at hl to port c, and counts ixl down. While that lasts it goes at 18 cycles a byte,
+; which is safe only between two frames.
+routine row_send in(hl, c) out(hl) clobbers(f, b)
+        dec ixl
+        jp m,.slowly
+    rept 32
+        outi
+    endm
+        ret
+.slowly:
+        ld b,32
+.byte:  outi
+        jp nz,.byte
+        ret
+
+; Sends those of the first b rows of the queue that are still marked, from the 768 bytes at hl. The
+; first c of them go at full speed, and take 840 cycles each of the time between two frames.
+routine rows_send in(b, c, hl) clobbers(af, bc, de, hl)
         ld ixl,c
         ld ixh,b
+        ex de,hl
+        exx
         ld de,screen_queue
+        ld h,high screen_changed
 .row:   ld a,(de)
         inc de
         add a,low screen_changed
         ld l,a
-        ld h,high screen_changed
-        ld (hl),0
+        srl (hl)
+        jr nc,.next
+        exx
         sub low screen_changed
         rrca
         rrca
@@ -107,21 +126,13 @@ routine rows_send in(b, c) clobbers(af, bc, de, hl)
         add a,high game_names + 40h
         ei
         out (vdp_control),a
-        ld bc,screen_names
-        add hl,bc
-        ld bc,32 << 8 | vdp_data
-        dec ixl
-        jp m,.slowly
-    rept 32
-        outi
-    endm
+        add hl,de
+        ld c,vdp_data
+        call row_send
+        exx
 .next:  dec ixh
         jp nz,.row
         ret
-.slowly:
-        outi
-        jp nz,.slowly
-        jr .next
 
 ; Sends a rows of a map straight to the current address, from hl on and skipping de cells after
 ; each. 604 cycles a row, which all 24 have time for between two frames.
@@ -136,7 +147,44 @@ routine view_send in(a, hl, de) clobbers(af, bc, hl)
         jp nz,.row
         ret
 
-; The same for a map that scrolls by pixels. Safe at any time, and quicker than the beam.
+; The same from row c of the screen on, but a row that is marked comes from `screen_names` instead.
+routine view_merge in(a, c, hl, de) clobbers(af, bc, de, hl)
+        ld ixh,a
+        ld ixl,20               ; so many rows of 710 cycles fit between two frames
+        ld a,c
+        ld c,vdp_data
+        exx
+        add a,low screen_changed
+        ld l,a
+        ld h,high screen_changed
+        exx
+.row:   exx
+        srl (hl)
+        ld a,l
+        inc hl
+        exx
+        jr c,.marked
+        call row_send
+.next:  add hl,de
+        dec ixh
+        jp nz,.row
+        ret
+.marked:
+        push de
+        ld de,32
+        add hl,de
+        push hl
+        sub low screen_changed
+        ld de,screen_names
+        call row_address
+        ex de,hl
+        dec ixl                 ; it takes longer, so it counts twice
+        call row_send
+        pop hl
+        pop de
+        jr .next
+
+; Like `view_send`, for a map that scrolls by pixels. Safe at any time, and quicker than the beam.
 routine view_send_slid in(a, hl, de) clobbers(af, bc, de, hl)
         ld b,d
         ld c,e

@@ -10,6 +10,8 @@ use crate::steps::{Exit, NodeId, VideoUse};
 
 /// Cycles from the end of one access to the end of the next.
 const SAFE_GAP: u32 = 29;
+/// The same between two frames, where the V9938 is the slowest chip.
+const BLANK_GAP: u32 = 15;
 /// The quickest instruction that makes an access.
 const ACCESS: u32 = 12;
 /// A callee may return straight after an access.
@@ -70,6 +72,7 @@ impl Since {
                 (SAFE_GAP.saturating_sub(self.access + ACCESS), Self { access: 0, write: SAFE_GAP })
             }
             VideoUse::Write => (SAFE_GAP.saturating_sub(self.access + ACCESS), Self::both(0)),
+            VideoUse::Rush => (BLANK_GAP.saturating_sub(self.access + ACCESS), Self::both(0)),
         };
         *self = next;
         wait

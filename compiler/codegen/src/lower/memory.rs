@@ -43,30 +43,38 @@ impl Lowering<'_> {
         let low = match placement.paging {
             Paging::Aligned if fits => Byte::Constant(offset as u8),
             Paging::InPage => Byte::Low(self.graph.spots.plus(start, distance)),
-            Paging::Aligned if offset == 0 => {
-                return [operand[0], self.shared_sum(operand[1], Byte::High(start))];
-            }
-            _ => return self.unpaged(global, plane, operand, stride, distance),
+            _ => return self.unpaged(global, plane, place.operand(), stride, distance),
         };
         [self.shared_sum(operand[0], low), Byte::High(start)]
     }
 
+    /// Builds on an earlier element's address: in this block, or in one before it if that spares
+    /// keeping the index.
     fn unpaged(
         &mut self,
         global: GlobalId,
         plane: u16,
-        index: Word,
+        index: Operand,
         stride: i32,
         distance: i32,
     ) -> Word {
-        let Some(&(first, at)) = self.nearby.addresses.get(&(index, global)) else {
-            let scaled = self.shift_left(index, u8::from(stride == 2));
-            let start = self.address_in_plane(global, plane, distance);
-            let address = self.sum(scaled, start.word());
-            self.nearby.addresses.insert((index, global), (address, distance));
-            return address;
+        let word = self.word(index);
+        if let Some(&(first, at, block)) = self.elements.get(&(word, global))
+            && (block == self.block
+                || self.uses.only_indexes(index, global) && self.flow.dominates(block, self.block))
+        {
+            return self.offset(first, (distance - at) as u16);
+        }
+        let start = self.address_in_plane(global, plane, distance);
+        let address = if self.program.placements[global].paging == Paging::Aligned && distance == 0
+        {
+            [word[0], self.shared_sum(word[1], Byte::High(start))]
+        } else {
+            let scaled = self.shift_left(word, u8::from(stride == 2));
+            self.sum(scaled, start.word())
         };
-        self.offset(first, (distance - at) as u16)
+        self.elements.insert((word, global), (address, distance, self.block));
+        address
     }
 
     fn as_spot(&mut self, address: Word) -> Option<Spot> {

@@ -46,6 +46,7 @@ pub fn lower(
         graph,
         values: Table::filled(None, function.types.len()),
         computed: FxHashMap::default(),
+        elements: FxHashMap::default(),
         nearby: Nearby::default(),
         block: Function::ENTRY,
         node: Graph::ENTRY,
@@ -65,8 +66,6 @@ pub fn lower(
 #[derive(Default)]
 struct Nearby {
     sums: FxHashMap<(Byte, Byte), Byte>,
-    /// An element's address, and how far past the indexed element it is.
-    addresses: FxHashMap<(Word, msxc_ir::GlobalId), (Word, i32)>,
     /// A word that is another plus a constant.
     roots: FxHashMap<Word, (Word, u16)>,
     /// The latest constant that was added to a word, and the sum.
@@ -85,6 +84,8 @@ struct Lowering<'a> {
     values: Table<Value, Option<Word>>,
     /// Results that came free with another operation, and the block that has them.
     computed: FxHashMap<(Binary, Operand, Operand), (Word, BlockId)>,
+    /// An element's address, how far past the indexed element it is, and the block that has it.
+    elements: FxHashMap<(Word, msxc_ir::GlobalId), (Word, i32, BlockId)>,
     nearby: Nearby,
     block: BlockId,
     node: NodeId,

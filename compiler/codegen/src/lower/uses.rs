@@ -1,29 +1,42 @@
 //! Finds the instructions that are best lowered inside their only user.
 
 use msxc_ir::flow::Flow;
-use msxc_ir::{Binary, Block, Function, Instruction, Module, Op, Operand, Place, Table};
+use msxc_ir::{Binary, Block, Function, GlobalId, Instruction, Module, Op, Operand, Place, Table};
 use msxc_ir::{Terminator, Test, Type, Value};
+use rustc_hash::FxHashMap;
 
 /// Loads wait no further than this for their user, which keeps the scan linear.
 const LONGEST_WAIT: usize = 12;
 
 pub struct Uses<'a> {
     counts: Table<Value, u32>,
+    /// How many of a value's uses are as an index into each array.
+    as_index: FxHashMap<(Operand, GlobalId), u32>,
     deferred: Table<Value, Option<&'a Instruction>>,
 }
 
 impl<'a> Uses<'a> {
     pub fn of(module: &Module, function: &'a Function, flow: &Flow) -> Self {
         let values = function.types.len();
-        let mut uses =
-            Self { counts: Table::filled(0, values), deferred: Table::filled(None, values) };
+        let mut uses = Self {
+            counts: Table::filled(0, values),
+            as_index: FxHashMap::default(),
+            deferred: Table::filled(None, values),
+        };
         let blocks = flow.order.iter().map(|&id| &function.blocks[id]);
         for block in blocks.clone() {
             let mut count =
                 |operand: Operand| operand.as_value().into_iter().for_each(|v| uses.counts[v] += 1);
             let ops = block.instructions.iter().map(|instruction| &instruction.op);
-            ops.filter(|op| !op.is_observer()).for_each(|op| op.each_operand(&mut count));
+            ops.clone().filter(|op| !op.is_observer()).for_each(|op| op.each_operand(&mut count));
             block.terminator.each_operand(count);
+            for op in ops {
+                if let Op::Load(place) | Op::Store(place, _) = *op
+                    && let Place::Element { global, index, .. } = place
+                {
+                    *uses.as_index.entry((index, global)).or_default() += 1;
+                }
+            }
         }
         for block in blocks {
             // Backwards, so that it is known where a deferred user itself ends up.
@@ -48,6 +61,11 @@ impl<'a> Uses<'a> {
 
     pub fn is_used_once(&self, operand: Operand) -> bool {
         operand.as_value().is_some_and(|value| self.counts[value] == 1)
+    }
+
+    pub fn only_indexes(&self, operand: Operand, global: GlobalId) -> bool {
+        let count = operand.as_value().map(|value| self.counts[value]);
+        count.is_some() && self.as_index.get(&(operand, global)).copied() == count
     }
 
     /// The place in the block until which the instruction at `at` should wait.

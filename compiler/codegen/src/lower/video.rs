@@ -60,6 +60,10 @@ impl Lowering<'_> {
         match video {
             Video::Read => return Some(self.input(Operand::Byte(DATA_PORT))),
             Video::Write(byte) => self.output(Operand::Byte(DATA_PORT), byte),
+            Video::Rush(byte) => {
+                let (byte, lines) = (self.byte(byte), lines![out_a(DATA_PORT)]);
+                self.push(port_access(&[Reg8::A], &[], lines, VideoUse::Rush), &[byte], &[]);
+            }
             Video::SeekRead(address) => self.seek(address, false),
             Video::SeekWrite(address) => self.seek(address, true),
             Video::ReadBlock { to, count } => {

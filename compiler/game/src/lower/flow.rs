@@ -2,11 +2,12 @@
 //! constant stays straight and the values that it makes stay known.
 
 use msxc_ir::{BlockId, Builder, Condition, Table, Terminator, Type, ids};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
 use super::{Lowering, Outcome};
-use crate::value::{Range, Scalar, Ty, Value};
+use crate::value::{Key, Range, Scalar, Ty, Value};
 
 ids! { Label }
 
@@ -35,6 +36,8 @@ pub struct Code {
     pub unwinding: Vec<Open>,
     /// The actor, if this is its script.
     pub script: Option<Scalar>,
+    /// The tracked fields that it, or what it calls, has so far written to.
+    pub changes: FxHashSet<Key>,
 }
 
 impl Code {
@@ -48,6 +51,7 @@ impl Code {
             locals: 0,
             unwinding: Vec::new(),
             script: None,
+            changes: FxHashSet::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Functions that become functions of the IR: one for each shape of their arguments.
 
 use msxc_ir::{Callee, Condition, Function, FunctionId, Operand, Type};
+use rustc_hash::FxHashSet;
 
 use super::flow::Code;
 use super::types::Shape;
@@ -17,6 +18,7 @@ pub struct Instance {
     result: Option<Value>,
     /// Its last result tells whether the scene or the state has ended.
     unwinds: bool,
+    changes: FxHashSet<Key>,
 }
 
 /// Arguments that agree in this share an instance.
@@ -91,6 +93,7 @@ impl Lowering<'_> {
         let mut results =
             self.code.builder.call(Callee::Function(instance.function), operands, &types);
         self.code.knowledge.forget_memory();
+        self.code.changes.extend(&instance.changes);
         self.reads += 1;
         if let Some(ended) = results.pop_if(|_| instance.unwinds) {
             let ways = [self.code.label(), self.code.label()];
@@ -150,9 +153,10 @@ impl Lowering<'_> {
             &[],
             &self.code.builder.function.results,
         ));
+        let changes = std::mem::take(&mut self.code.changes);
         self.written.push((function, std::mem::replace(&mut self.code, outer)));
         self.counting = outer_counting;
-        Instance { function, parameters, result, unwinds }
+        Instance { function, parameters, result, unwinds, changes }
     }
 
     /// The library's functions are told apart by the kinds and words that they are for.

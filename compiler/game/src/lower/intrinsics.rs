@@ -1,9 +1,11 @@
 //! What the library can ask of the compiler: every name that starts with `@`.
 
-use msxc_ir::{Condition, Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
+use msxc_ir::{Block, Condition, Global, Inlining, Mark, Op, Operand, Place, Storage, Type, Video};
 
 use super::answers::is_question;
+use super::expression::slot_of;
 use super::flow::Label;
+use super::memory::Use;
 use super::{Failed, Lowering, Outcome};
 use crate::value::{Declared, Range, Scalar, Ty, Value, Width, record};
 
@@ -60,10 +62,13 @@ impl Lowering<'_> {
             }
             ("each", [Value::List(_)]) => arguments[0].clone(),
             ("each", [count]) => (0..self.constant(count)?).collect(),
-            ("rare", []) => {
+            ("rare" | "seldom", []) => {
                 if self.code.reachable() && !self.folding {
-                    let cold = self.code.builder.cold_block();
-                    self.code.builder.fall_into(cold);
+                    let (cold, seldom) = (name == "rare", name == "seldom");
+                    let builder = &mut self.code.builder;
+                    let block =
+                        builder.function.blocks.push(Block { cold, seldom, ..Block::default() });
+                    builder.fall_into(block);
                 }
                 Value::Nothing
             }
@@ -132,6 +137,17 @@ impl Lowering<'_> {
             }
             ("zone", &[Value::Scalar(actor), Value::Text(ref zone)]) => {
                 self.at_home(Default::default(), None, |this| this.field(actor, zone))?.into()
+            }
+            ("is_assigned" | "has_changed", &[Value::Scalar(actor), Value::Text(ref field)]) => {
+                let place = self.field(actor, field)?;
+                let Some(key) = place.as_ref().and_then(slot_of).map(|slot| slot.key) else {
+                    return Ok(Some(false.into()));
+                };
+                self.facts.raise((Use::Tracked, key));
+                match name {
+                    "is_assigned" => self.facts.has((Use::Assigned, key)).into(),
+                    _ => self.code.changes.contains(&key).into(),
+                }
             }
             ("initialise", [Value::Scalar(actor), given]) => {
                 self.initialise_actor(*actor, given).map(|()| Value::Nothing)?
@@ -256,6 +272,7 @@ impl Lowering<'_> {
             }
             ("read", []) => Op::Video(Video::Read),
             ("write", [byte]) => Op::Video(Video::Write(self.operand(byte, Type::Byte)?)),
+            ("rush", [byte]) => Op::Video(Video::Rush(self.operand(byte, Type::Byte)?)),
             ("read_block", [array, start, count]) => Op::Video(Video::ReadBlock {
                 to: self.bytes_at(array, start)?,
                 count: self.operand(count, Type::Word)?,

@@ -18,6 +18,10 @@ pub enum Use {
     /// Compared or reduced.
     Checked,
     Raw,
+    /// A field whose changes the library asks about.
+    Tracked,
+    /// Such a field, changed after its actor's birth.
+    Assigned,
 }
 
 /// A scalar that the code generator places.
@@ -219,6 +223,9 @@ impl Lowering<'_> {
             return place
                 .map(|place| *place = scalar)
                 .ok_or_else(|| self.needs_running(&leaf.slot.name));
+        }
+        if self.facts.has((Use::Tracked, key)) {
+            self.code.changes.insert(key);
         }
         let range = self.held(&leaf.slot).1;
         if range.constant().is_none() && !(self.ram_is_clear && scalar.as_constant() == Some(0)) {

@@ -245,6 +245,10 @@ impl<'a> Lowering<'a> {
             }
             value = self.operate(operator, old, change, goal)?.into();
         }
+        if let Some(slot) = slot_of(&place).filter(|slot| self.facts.has((Use::Tracked, slot.key)))
+        {
+            self.facts.raise((Use::Assigned, slot.key));
+        }
         let step = operator.or_else(|| stepped(target, source));
         if let Some((slot, step)) = slot.as_ref().zip(step) {
             self.note_use(slot, if step == Arithmetic::Add { Use::Grown } else { Use::Checked });

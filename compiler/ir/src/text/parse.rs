@@ -156,7 +156,8 @@ impl<'a> Line<'a> {
         };
         if let Some(number) = self.number::<usize>("b") {
             let (parameters, cold) = (self.list(define)?, self.accept("cold"));
-            let id = function.blocks.push(Block { parameters, cold, ..Block::default() });
+            let seldom = self.accept("seldom");
+            let id = function.blocks.push(Block { parameters, cold, seldom, ..Block::default() });
             return (id.index() == number).then_some(());
         }
         let results = self.many(&mut define);
@@ -232,6 +233,7 @@ impl<'a> Line<'a> {
             "seek_write" => Op::Video(Video::SeekWrite(self.operand()?)),
             "read" => Op::Video(Video::Read),
             "write" => Op::Video(Video::Write(self.operand()?)),
+            "rush" => Op::Video(Video::Rush(self.operand()?)),
             "read_block" => {
                 Op::Video(Video::ReadBlock { to: self.place()?, count: self.operand()? })
             }

@@ -99,7 +99,8 @@ impl Printer<'_> {
             if !block.parameters.is_empty() {
                 write!(out, "({})", typed(function, &block.parameters))?;
             }
-            writeln!(out, ":{}", if block.cold { " cold" } else { "" })?;
+            let word = |word, holds| if holds { word } else { "" };
+            writeln!(out, ":{}{}", word(" cold", block.cold), word(" seldom", block.seldom))?;
             for instruction in &block.instructions {
                 let results = typed(function, &instruction.results);
                 let equals = if results.is_empty() { "" } else { " = " };
@@ -169,6 +170,7 @@ impl Printer<'_> {
             Op::Video(Video::SeekWrite(address)) => with("seek_write", &[], &[address]),
             Op::Video(Video::Read) => "read".into(),
             Op::Video(Video::Write(byte)) => with("write", &[], &[byte]),
+            Op::Video(Video::Rush(byte)) => with("rush", &[], &[byte]),
             Op::Video(Video::ReadBlock { to, count }) => with("read_block", &[to], &[count]),
             Op::Video(Video::WriteBlock { from, count }) => with("write_block", &[from], &[count]),
             Op::Halt => "halt".into(),

@@ -70,7 +70,10 @@ pub fn op_size(op: &Op) -> usize {
         }
         Op::Call(_, arguments) => 1 + arguments.len(),
         Op::Fill { .. } | Op::Copy { .. } => 4,
-        Op::Video(Video::Read | Video::Write(_)) | Op::In { .. } | Op::Out { .. } | Op::Halt => 1,
+        Op::Video(Video::Read | Video::Write(_) | Video::Rush(_))
+        | Op::In { .. }
+        | Op::Out { .. }
+        | Op::Halt => 1,
         Op::Video(_) => 4,
     }
 }

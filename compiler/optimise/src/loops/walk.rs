@@ -231,7 +231,7 @@ fn running_seek(study: &Study, effects: &Effects) -> Option<(Point, Linear)> {
                 {
                     seek = Some(((id, position), study.of(address)?));
                 }
-                Op::Video(Video::Read | Video::Write(_)) => bytes += 1,
+                Op::Video(Video::Read | Video::Write(_) | Video::Rush(_)) => bytes += 1,
                 Op::Video(Video::ReadBlock { count, .. } | Video::WriteBlock { count, .. }) => {
                     bytes += i32::from(count.as_constant()?);
                 }

@@ -51,7 +51,7 @@ fn pass(counter: &mut Counter, op: &Op, reader: &Reader, effects: &Effects) -> b
             let wanted = Some((reader.read(address), matches!(video, Video::SeekWrite(_))));
             return std::mem::replace(counter, wanted) != *counter;
         }
-        Op::Video(Video::Read | Video::Write(_)) => Some(1),
+        Op::Video(Video::Read | Video::Write(_) | Video::Rush(_)) => Some(1),
         Op::Video(Video::ReadBlock { count, .. } | Video::WriteBlock { count, .. }) => {
             count.as_constant()
         }

@@ -175,6 +175,7 @@ fn join_straight_lines(function: &mut Function) {
             block.instructions.append(&mut next.instructions);
             block.cold |=
                 next.cold && next.terminator == Terminator::Unreachable && id != Function::ENTRY;
+            block.seldom |= next.seldom;
             block.terminator = next.terminator;
             block.terminator_span = next.terminator_span;
         }
