@@ -11,14 +11,15 @@ pub fn items<'s>(file: FileId) -> Parse<'s, Block> {
     let expr = expression(file);
     recursive(|items| {
         let block = items.delimited_by(symbol("{"), symbol("}")).boxed();
+        let ending = select! { Token::Newline | Token::Symbol(";" | "}") => () };
         let kind = choice((
             declarations::declaration(file, expr.clone(), block.clone()),
             control(file, expr.clone(), block),
             jump(expr.clone()),
+            difference(file, expr.clone()).then_ignore(ending.rewind()).boxed(),
             command(file, expr.clone()),
             assignment(expr),
         ));
-        let ending = select! { Token::Newline | Token::Symbol(";" | "}") => () };
         let item = keyword("pub")
             .or_not()
             .then(kind.labelled("a statement"))
@@ -94,6 +95,17 @@ fn jump<'s>(expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
         wait,
     ))
     .boxed()
+}
+
+/// `a - b` and `a-b` are values, but `a -b` calls `a`.
+fn difference<'s>(file: FileId, expr: Parse<'s, Expr>) -> Parse<'s, ItemKind> {
+    group((name(file).to_span(), symbol("-").to_span(), any().to_span()))
+        .filter(|(name, minus, next): &(SimpleSpan, SimpleSpan, SimpleSpan)| {
+            name.end == minus.start || minus.end != next.start
+        })
+        .rewind()
+        .ignore_then(expr.map(ItemKind::Do))
+        .boxed()
 }
 
 /// A call without brackets: `print "HI" at 1, 2 in red`. A word that follows a value labels the next.
