@@ -24,12 +24,12 @@ fn group(row: &Row, peer: usize) -> &'static str {
     }
 }
 
-fn report(rows: &[Row]) -> String {
+fn report(rows: &[Row]) -> std::io::Result<String> {
     let mut ratios: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
     let mut text =
         "| Program | Bytes | Cycles | x BASIC compilers | x native compilers |\n".to_owned();
     text += "|---|--:|--:|--:|--:|\n";
-    for row in rows {
+    for row in rows.iter().filter(|row| row.amount.is_none()) {
         let Figures { cycles, bytes } = row.recorded;
         let timed = if cycles > 0 { cycles.to_string() } else { String::new() };
         _ = write!(text, "| {:22} | {bytes:5} | {timed:>8} |", row.program);
@@ -51,7 +51,23 @@ fn report(rows: &[Row]) -> String {
         let mean = ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64;
         _ = writeln!(text, "| {group:38} | {:.2} |", mean.exp());
     }
-    text
+    Ok(text + &features(rows)?)
+}
+
+fn features(rows: &[Row]) -> std::io::Result<String> {
+    let mut text =
+        "\n| Feature | Few | Cycles a frame | Many | Cycles a frame |\n|---|--:|--:|--:|--:|\n"
+            .to_owned();
+    for sizes in rows.chunk_by(|a, b| a.program == b.program).filter(|sizes| sizes.len() > 1) {
+        let source = std::fs::read_to_string(measure::folder().join(&sizes[0].program))?;
+        let title = source.lines().next().unwrap_or_default().trim_start_matches("// ");
+        _ = write!(text, "| {title:52} |");
+        for Row { amount, recorded, .. } in sizes {
+            _ = write!(text, " {:2} | {:5} |", amount.unwrap_or_default(), recorded.cycles);
+        }
+        text += "\n";
+    }
+    Ok(text)
 }
 
 fn record(rows: &[Row]) -> Result<(), Box<dyn Error>> {
@@ -68,13 +84,13 @@ fn record(rows: &[Row]) -> Result<(), Box<dyn Error>> {
     let [before, _, after] = old.split(MARK).collect::<Vec<_>>()[..] else {
         return Err("the manual has no place for the figures".into());
     };
-    Ok(std::fs::write(&path, [before, &report(rows), after].join(MARK))?)
+    Ok(std::fs::write(&path, [before, &report(rows)?, after].join(MARK))?)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut rows = measure::rows();
     rows.par_iter_mut().try_for_each(|row| row.measure().map(|figures| row.recorded = figures))?;
-    print!("{}", report(&rows));
+    print!("{}", report(&rows)?);
     if std::env::args().any(|argument| argument == "--record") {
         record(&rows)?;
     }

@@ -23,6 +23,8 @@ pub struct Figures {
 
 pub struct Row {
     pub program: String,
+    /// How much of a feature the program uses, if it times one. It follows the name in the table.
+    pub amount: Option<u32>,
     /// `kernel`, `frames`, or `size` for a program that is only weighed.
     pub kind: String,
     pub checksum: Option<u16>,
@@ -40,8 +42,10 @@ pub fn rows() -> Vec<Row> {
     let row = |line: &str| {
         let [program, kind, checksum, basic, native, cycles, bytes] =
             line.split('\t').collect::<Vec<_>>().try_into().ok()?;
+        let (program, amount) = program.split_once(' ').unwrap_or((program, ""));
         Some(Row {
             program: program.into(),
+            amount: amount.parse().ok(),
             kind: kind.into(),
             checksum: u16::from_str_radix(checksum, 16).ok(),
             peers: [basic, native].map(|cycles| cycles.parse().ok()),
@@ -58,7 +62,7 @@ impl Row {
 
     fn figures(&self) -> Result<Figures, String> {
         let options = Options { speed: Some(Speed::Max), ..Options::default() };
-        let cartridge = compile_file(&folder().join(&self.program), &options)?;
+        let cartridge = compile_file(&folder().join(&self.program), self.amount, &options)?;
         let cycles = if self.kind == "size" { 0 } else { self.time(&cartridge.rom)? };
         Ok(Figures { cycles, bytes: cartridge.budget.rom_used })
     }

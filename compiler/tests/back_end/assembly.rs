@@ -19,7 +19,7 @@ fn build(path: &Path, mapper: Option<Mapper>) -> Option<Cartridge> {
         .any(|line| line.starts_with(b"game ") || line.starts_with(b"scene start"));
     let options = Options { mapper, ..Options::default() };
     (language == Language::Basic || has_start)
-        .then(|| compile_file(path, &options).unwrap_or_else(|why| panic!("{why}")))
+        .then(|| compile_file(path, None, &options).unwrap_or_else(|why| panic!("{why}")))
 }
 
 #[test]
