@@ -52,6 +52,13 @@ fn combined(code: &[Code], live: RegSet) -> Option<Instruction> {
         _ => None,
     };
     let [.., first, second] = code else { return None };
+    if let [
+        Piece::Instruction(logic @ Instruction::Alu(Alu::And | Alu::Or | Alu::Xor, _)),
+        Piece::Instruction(Instruction::Alu(Alu::Or, Operand::Byte(Reg8::A))),
+    ] = [&first.piece, &second.piece]
+    {
+        return Some(logic.clone());
+    }
     match (with_number(first)?, with_number(second)?) {
         ((Alu::And, a), (Alu::And, b)) => Some(Instruction::alu(Alu::And, a & b)),
         ((Alu::Add, a), (Alu::Add, b)) if !live.intersects(RegSet::FLAGS) => {

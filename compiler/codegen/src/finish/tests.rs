@@ -18,10 +18,11 @@ const ARRAYS: &str = "one equ 0D000h\ntwo equ 0D100h";
 const ALL_REGISTERS: RegSet = RegSet(RegSet::A.0 | RegSet::BC.0 | RegSet::DE.0 | RegSet::HL.0);
 
 /// Code, and what finishing makes of it where all registers are wanted afterwards.
-const RULES: [(&str, &str); 21] = [
+const RULES: [(&str, &str); 22] = [
     ("ld a,0", "xor a"),
     ("ld a,0 / adc a,b", "ld a,0 / adc a,b"),
     ("and 7 / and 9", "and 1"),
+    ("and 7 / or a", "and 7"),
     ("add a,200 / add a,100", "add a,44"),
     ("ld b,c / ld b,d", "ld b,d"),
     ("ex de,hl / inc b / ex de,hl", "inc b"),

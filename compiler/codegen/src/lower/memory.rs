@@ -48,8 +48,8 @@ impl Lowering<'_> {
         [self.shared_sum(operand[0], low), Byte::High(start)]
     }
 
-    /// Builds on an earlier element's address: in this block, or in one before it if that spares
-    /// keeping the index.
+    /// Builds on an earlier element's address: in this block, the very same in the block that leads
+    /// here, or in any before if that spares keeping the index.
     fn unpaged(
         &mut self,
         global: GlobalId,
@@ -61,6 +61,7 @@ impl Lowering<'_> {
         let word = self.word(index);
         if let Some(&(first, at, block)) = self.elements.get(&(word, global))
             && (block == self.block
+                || at == distance && self.flow.predecessors[self.block][..] == [block]
                 || self.uses.only_indexes(index, global) && self.flow.dominates(block, self.block))
         {
             return self.offset(first, (distance - at) as u16);

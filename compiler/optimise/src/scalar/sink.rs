@@ -29,12 +29,18 @@ fn within(function: &mut Function, effects: &Effects) {
             if is_timed(&instruction.op) {
                 break;
             }
+            if !can_wait(instruction, later, effects) {
+                continue;
+            }
+            // A check must cost no code, so it gives way.
+            let value = instruction.results[0];
+            let is_check = |other: &Instruction| matches!(other.op, Op::Check(test, _) if [test.left, test.right].contains(&value.into()));
+            let checks = later.iter().filter(|other| is_check(other)).count();
             let needs = |&&arm: &&BlockId| {
-                users[instruction.results[0]].iter().all(|&user| flow.dominates(arm, user))
+                users[value].iter().filter(|&&user| !flow.dominates(arm, user)).count() == checks
             };
-            if can_wait(instruction, later, effects)
-                && let Some(&arm) = arms.iter().find(needs)
-            {
+            if let Some(&arm) = arms.iter().find(needs) {
+                function.blocks[id].instructions.retain(|other| !is_check(other));
                 let instruction = function.blocks[id].instructions.remove(position);
                 instruction.op.each_operand(|operand| {
                     let Operand::Value(value) = operand else { return };
