@@ -55,7 +55,7 @@ pub enum Op {
     // These take integers.
     Quotient,
     Remainder,
-    /// Division by a positive power of two, rounded down.
+    /// Division by a natural number, rounded down.
     FloorQuotient,
     And,
     Or,
@@ -262,7 +262,7 @@ impl Expr {
             Op::Divide => {
                 is_huge && self.args[1].range.abs().low < 1.0 || self.args[1].range.contains(0)
             }
-            Op::Quotient | Op::Remainder => self.args[1].range.contains(0),
+            Op::Quotient | Op::FloorQuotient | Op::Remainder => self.args[1].range.contains(0),
             Op::ToInteger => !self.args[0].range.stepped(f64::trunc).is_integer(),
             Op::ToAddress => !self.args[0].range.stepped(f64::ceil).within(Range::ADDRESS),
             Op::Below(_) => {
@@ -303,6 +303,18 @@ impl Expr {
     pub fn is_checkable(&self) -> bool {
         matches!(self.op, Op::Add | Op::Subtract | Op::Multiply | Op::Negate | Op::Quotient)
             && self.args.iter().all(|argument| argument.range.is_integer())
+    }
+
+    /// How many times it halves its first argument, up to four.
+    pub fn halvings(&self) -> Option<i32> {
+        let divisor = match self.op {
+            Op::Divide => self.args[1].constant()?,
+            Op::Multiply => Decimal::ONE.divide(self.args[1].constant()?).ok()?,
+            _ => return None,
+        };
+        let factor = divisor.exact_reciprocal();
+        let is_exact = self.op == Op::Divide || factor == self.args[1].constant();
+        (1..=4).find(|count| is_exact && divisor == (1 << count).into())
     }
 
     /// Whether evaluating it twice is the same as once.

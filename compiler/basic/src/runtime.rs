@@ -92,6 +92,7 @@ pub fn only_reads(routine: &str) -> bool {
         "string_find",
         "number_atn_ratio",
         "string_byte",
+        "string_is",
         "point_is",
     ];
     READERS.contains(&routine)
@@ -168,6 +169,7 @@ const NEVER_FAIL: &[&str] = &[
     "loop_pop",
     "random_between",
     "point_is",
+    "string_is",
     "print_string",
     "print_number",
     "print_integer",

@@ -209,6 +209,8 @@ const RANGES: &[&str] = &[
     "0 TO 255 STEP 51",
     "({tame} AND 7) TO 9 STEP ({tame} AND 3)+1",
     "0 TO 6 STEP 1.5",
+    "1 TO ({tame} AND 15)/{digit}",
+    "-4 TO SQR({tame} AND 15)-5",
     "130 TO -130 STEP -65",
 ];
 
@@ -239,6 +241,8 @@ const TAME_FORMS: &[&str] = &[
     "(FNA({tame})\\4)",
     "INT({tame}/8)",
     "({tame}/2)",
+    "((({tame} AND 7)+1) MOD 7)",
+    "INT({tame}/(({tame}) OR 1))",
     "({tame}\\(({tame}) OR 1))",
 ];
 
@@ -249,6 +253,7 @@ const WILD_FORMS: &[&str] = &[
     "{wild}*{tame}",
     "{tame}*{tame}*{tame}",
     "{wild}/{digit}",
+    "({wild}+{tame})/2",
     "{wild}/(ABS({wild})+1)",
     "-({wild})",
     "ABS({wild})",
@@ -320,6 +325,7 @@ const TEST_FORMS: &[&str] = &[
     "NOT ({test})",
     "{text}{relation}{text}",
     "{WILD}{relation}{edge}",
+    "LEFT$({text},{index}){relation}\"M\"",
     "{TAME}{relation}{byte}",
     "RND(1)<.5",
     "U/2=INT(U/2)",

@@ -332,6 +332,20 @@ routine string_compare in(hl, de) out(a) clobbers(f, bc, de, hl) novideo
         or 1
         ret
 
+; zf if the string hl is the one character e.
+routine string_is in(hl, e) out(zf) clobbers(af, hl) novideo
+        ld a,(hl)
+        dec a
+        ret nz
+        inc hl
+        ld a,(hl)
+        inc hl
+        ld h,(hl)
+        ld l,a
+        ld a,(hl)
+        cp e
+        ret
+
 routine string_equal in(hl, de) out(zf) clobbers(af, bc, de, hl) novideo
         ld a,(de)
         cp (hl)

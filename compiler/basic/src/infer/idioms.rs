@@ -91,13 +91,12 @@ fn whole_part(inner: &Expr, floors: bool) -> Option<Expr> {
 
 /// A quotient of integers is never so near a whole number that its last digits matter.
 fn quotient(a: &Expr, b: &Expr, floors: bool) -> Option<Expr> {
-    let is_power = b.range.constant().is_some_and(|n| n > 0 && n.count_ones() == 1);
     let is_unsigned = |expr: &Expr| expr.range.within(Range::UNSIGNED);
     let are_integers = a.range.is_integer() && b.range.is_integer();
     let op = match floors {
         _ if is_unsigned(a) && is_unsigned(b) => Op::Quotient,
         false if are_integers => Op::Quotient,
-        true if are_integers && is_power => Op::FloorQuotient,
+        true if are_integers && b.range.low >= 0.0 => Op::FloorQuotient,
         _ => return None,
     };
     Some(op.of([a.clone(), b.clone()]))
@@ -152,8 +151,12 @@ fn compare_text(relation: Relation, a: &Expr, b: &Expr) -> Option<Expr> {
     match literal(b)? {
         [] => Some(with_range(Op::Length.of([a.clone()]), Range::BYTE).is(relation, 0)),
         &[wanted] => {
-            let (code, _) = first_code(a).filter(|&(_, length)| length == 1)?;
-            Some(code.is(relation, i32::from(wanted)))
+            if let Some((code, 1)) = first_code(a) {
+                return Some(code.is(relation, i32::from(wanted)));
+            }
+            let operands = [a.clone().descriptor(), i32::from(wanted).into()];
+            let test = integer_call("string_is", Range::whole(0, 1), operands);
+            (relation.less == relation.greater).then(|| test.is(relation.negated(), 0))
         }
         _ => None,
     }

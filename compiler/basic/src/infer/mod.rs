@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod idioms;
+mod limits;
 mod prune;
 mod simplify;
 mod solve;

@@ -14,6 +14,7 @@ pub fn run(graph: &mut Graph) {
         split_condition(graph, id);
     }
     drop_unread_assignments(graph);
+    super::limits::round_down(graph);
     summarise(graph);
     graph.bypass_skips();
 }

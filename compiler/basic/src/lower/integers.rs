@@ -9,9 +9,6 @@ use crate::fault::Fault;
 use crate::range::Range;
 use crate::runtime::Gives;
 
-/// Up to this divisor, a remainder is found sooner by folding a word into a byte.
-const LARGEST_FOLDED: u16 = 30;
-
 impl Lowerer<'_> {
     /// The low bits of an expression that is modular.
     pub(super) fn integer(&mut self, expr: &Expr, wanted: Type) -> Operand {
@@ -44,13 +41,7 @@ impl Lowerer<'_> {
             (Op::Or, [a, b]) => self.binary(Binary::Or, a, b, ty),
             (Op::Xor, [a, b]) => self.binary(Binary::Xor, a, b, ty),
             (Op::Quotient | Op::Remainder, [a, b]) => self.divide(expr, a, b, ty),
-            (Op::FloorQuotient, [a, b]) => {
-                let (value, divisor) = (self.integer(a, a.range.ty()), b.range.high as u32);
-                let shift =
-                    if a.range.low < 0.0 { Binary::ShiftRightSigned } else { Binary::ShiftRight };
-                let shifted = self.code.binary_with(shift, value, divisor.ilog2() as i32);
-                self.code.convert(shifted, ty, a.range.low < 0.0)
-            }
+            (Op::FloorQuotient, [a, b]) => self.floor_quotient(a, b, ty),
             (Op::Power, [a, b])
                 if a.constant() == Some(2.into()) && b.range.within(Range::BYTE) =>
             {
@@ -125,53 +116,6 @@ impl Lowerer<'_> {
             sum = Some(sum.map_or(value, |sum| self.code.binary(Binary::Add, sum, value)));
         }
         (sum.unwrap_or(Operand::Byte(0)), constant as i16)
-    }
-
-    fn divide(&mut self, expr: &Expr, a: &Expr, b: &Expr, wanted: Type) -> Operand {
-        let both = a.range.join(b.range);
-        let signed = both.low < 0.0;
-        let ty = if signed { Type::Word } else { both.ty() };
-        let (dividend, divisor) = (self.integer(a, ty), self.integer(b, ty));
-        self.check_divisor(b, divisor);
-        if let Some(divisor @ ..=LARGEST_FOLDED) = divisor.as_constant()
-            && expr.op == Op::Remainder
-            && !signed
-            && ty == Type::Word
-            && divisor.count_ones() > 1
-        {
-            let byte = self.folded(dividend, a.range.high as i32, divisor.into());
-            return self.code.binary_with(Binary::Remainder, byte, divisor.into());
-        }
-        let operator = match (expr.op == Op::Quotient, signed) {
-            (true, false) => Binary::Divide,
-            (true, true) => Binary::DivideSigned,
-            (false, false) => Binary::Remainder,
-            (false, true) => Binary::RemainderSigned,
-        };
-        let result = self.code.binary(operator, dividend, divisor);
-        self.code.convert(result, wanted, signed)
-    }
-
-    /// A byte with the same remainder as a word of at most `most`: each 256 counts as what it leaves.
-    fn folded(&mut self, mut word: Operand, mut most: i32, divisor: i32) -> Operand {
-        let weight = 256 % divisor;
-        while most > 255 {
-            let [low, high] = [Unary::Low, Unary::High].map(|half| self.code.unary(half, word));
-            let ty = if most / 256 * weight > 255 { Type::Word } else { Type::Byte };
-            let high = self.code.convert(high, ty, false);
-            let worth = self.code.binary_with(Binary::Multiply, high, weight);
-            let [worth, low] = [worth, low].map(|part| self.code.convert(part, Type::Word, false));
-            word = self.code.binary(Binary::Add, worth, low);
-            most = (most / 256 * weight + most % 256).max((most / 256 - 1) * weight + 255);
-        }
-        self.code.unary(Unary::Low, word)
-    }
-
-    pub(super) fn check_divisor(&mut self, divisor: &Expr, value: Operand) {
-        if divisor.range.contains(0) {
-            let failure = self.failure(Fault::DivisionByZero);
-            self.code.jump_if(!self.code.nonzero(value), failure);
-        }
     }
 
     fn absolute(&mut self, a: &Expr) -> Operand {
@@ -316,6 +260,8 @@ impl Lowerer<'_> {
             (self.load_small(cell, fallback), a.range.meet(Range::INTEGER))
         } else if a.range.is_word() {
             (self.integer(a, a.range.ty()), a.range)
+        } else if let Some(count) = a.halvings().filter(|_| a.args[0].range.is_integer()) {
+            (self.halved(&a.args[0], count, fallback), a.range.meet(Range::INTEGER))
         } else if a.is_checkable() {
             (self.checked(a, fallback), a.range.meet(Range::INTEGER))
         } else {

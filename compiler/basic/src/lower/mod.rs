@@ -7,6 +7,7 @@ mod estimates;
 mod integers;
 mod numbers;
 mod places;
+mod quotients;
 mod reserve;
 mod storage;
 mod strings;

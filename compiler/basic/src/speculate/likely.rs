@@ -13,16 +13,19 @@ use crate::syntax::ast::Kind;
 pub struct Likely {
     variables: Table<VariableId, Option<bool>>,
     arrays: Table<ArrayId, Option<bool>>,
+    /// An integer that is halved is taken to stay one.
+    trusts_halves: bool,
 }
 
 impl Likely {
-    pub fn of(graph: &Graph, order: &[NodeId]) -> Self {
+    pub fn of(graph: &Graph, order: &[NodeId], trusts_halves: bool) -> Self {
         let hope = |variable: &Variable| {
             (variable.kind != Kind::Text && !variable.range.is_word()).then_some(!variable.pinned)
         };
         let mut likely = Self {
             variables: graph.variables.values().map(hope).collect(),
             arrays: graph.arrays.values().map(|array| hope(&array.elements)).collect(),
+            trusts_halves,
         };
         let mut changed = true;
         while std::mem::take(&mut changed) {
@@ -56,6 +59,9 @@ impl Likely {
             return expr.range.is_integer();
         }
         match expr.op {
+            _ if self.trusts_halves && expr.halvings().is_some() => {
+                self.is_integer(&expr.args[0], trusts_input)
+            }
             Op::Variable(_) | Op::Element(_) => {
                 expr.range.whole || self.of_place(expr) == Some(true)
             }
@@ -94,7 +100,11 @@ impl Likely {
         if !wanted || !self.is_integer(expr, false) {
             return self.rewrite_arguments(expr);
         }
-        match is_sum {
+        let halvings = expr.halvings();
+        if let Some(count) = halvings {
+            (expr.op, expr.args[1]) = (Op::Divide, (1 << count).into());
+        }
+        match is_sum || halvings.is_some() {
             true if expr.is_word_arithmetic()
                 && !expr.parts().any(|part| self.is_untested(part)) =>
             {
@@ -127,6 +137,10 @@ impl Likely {
                 if expr.args[0].op == Op::Divide && all_integers(&expr.args[0]) =>
             {
                 expr.args[0].args.iter_mut().for_each(|argument| self.rewrite(argument, true));
+                let divisor = &mut expr.args[0].args[1];
+                if expr.op == Op::Floor && divisor.range.low < 0.0 {
+                    *divisor = guess(divisor.clone(), Range::NATURAL);
+                }
             }
             Op::ToInteger => {
                 let inner = &mut expr.args[0];

@@ -47,7 +47,7 @@ fn waits(graph: &Graph, each: &Loop) -> bool {
 
 fn guess_words(graph: &mut Graph, loops: &Loops, rare: &BTreeSet<NodeId>) {
     let order = graph.order();
-    let likely = Likely::of(graph, &order);
+    let likely = Likely::of(graph, &order, true);
     let mut regions: Vec<(Vec<NodeId>, bool)> = Vec::new();
     let mut is_placed = Table::<NodeId, bool>::filled(false, graph.nodes.len());
     for each in loops.all.values() {

@@ -1,10 +1,10 @@
 //! Quotients and remainders: shifts or a product for a constant divisor, else the narrowest routine.
 
 use msxc_ir::{Binary, Operand, Type};
-use msxc_z80::Alu;
+use msxc_z80::{Alu, Condition as Flag, Instruction, Reg8};
 
-use super::Lowering;
-use crate::steps::{Byte, Word, as_number};
+use super::{Label, Lowering, lines};
+use crate::steps::{Action, Byte, Exact, Word, as_number};
 
 /// The least `shift`, and a factor, such that `byte * factor >> shift` is `byte / divisor`.
 fn reciprocal(divisor: u8) -> Option<(u16, u8)> {
@@ -27,19 +27,34 @@ impl Lowering<'_> {
                 let moved = self.add_words(dividend, [bias, Byte::ZERO]);
                 Some(self.shift_right(Binary::ShiftRightSigned, moved, divisor.ilog2() as u8))
             }
-            (Binary::Divide | Binary::Remainder, [byte, Byte::ZERO]) if self.is_hot() => {
+            (Binary::Divide, [_, Byte::ZERO]) if self.is_hot() => {
                 let (factor, shift) = reciprocal(u8::try_from(divisor).ok().filter(|&by| by > 1)?)?;
                 let [_, high] = self.scale(dividend, factor, Type::Word);
-                let quotient =
-                    [self.shift_byte(cell, Binary::ShiftRight, high, shift - 8), Byte::ZERO];
-                if operator == Binary::Divide {
-                    return Some(quotient);
-                }
-                let [whole, _] = self.scale(quotient, divisor, Type::Byte);
-                Some([self.alu(Alu::Sub, byte, whole), Byte::ZERO])
+                Some([self.shift_byte(cell, Binary::ShiftRight, high, shift - 8), Byte::ZERO])
+            }
+            (Binary::Remainder, [byte, Byte::ZERO]) if self.is_hot() => {
+                let divisor = u8::try_from(divisor).ok().filter(|&by| by > 1)?;
+                Some([self.reduce(byte, divisor), Byte::ZERO])
             }
             _ => None,
         }
+    }
+
+    /// Takes away each doubling of `divisor` that fits, the largest first.
+    fn reduce(&mut self, byte: Byte, divisor: u8) -> Byte {
+        let mut code = Vec::new();
+        for multiple in (0..=divisor.leading_zeros()).rev().map(|times| i32::from(divisor) << times)
+        {
+            let less = Label(self.fresh_label());
+            code.extend(lines![
+                Instruction::alu(Alu::Cp, multiple),
+                Instruction::Jr(Some(Flag::C), less.target()),
+                Instruction::alu(Alu::Sub, multiple),
+                &less,
+            ]);
+        }
+        let exact = Exact::new(&[Reg8::A], &[Reg8::A], code);
+        self.produce(Action::Exact(Box::new(exact)), &[byte])
     }
 
     /// Gives the result that `operator` asks for, and keeps the other for whoever wants it next.

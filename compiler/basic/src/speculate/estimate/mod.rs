@@ -25,7 +25,7 @@ type Sources = BTreeMap<(NodeId, VariableId), NodeId>;
 
 /// Gives the nodes that it has added to fall back to.
 pub fn run(graph: &mut Graph, hot: &[NodeId]) -> BTreeSet<NodeId> {
-    let likely = Likely::of(graph, &graph.order());
+    let likely = Likely::of(graph, &graph.order(), false);
     let mut sources = Sources::new();
     for (assignment, readers) in readers::deferrable(graph, &likely, hot) {
         let variable = graph.nodes[assignment].action.written();
