@@ -8,7 +8,7 @@ const MARK_PORT: u8 = 47;
 const PSG_SELECT: u8 = 0xA0;
 const PSG_WRITE: u8 = 0xA1;
 const FRAMES_IN_A_TAP: u64 = 6;
-const PATIENCE_IN_FRAMES: u64 = 3600;
+const PATIENCE_IN_FRAMES: u64 = 20_000;
 
 pub struct PsgWrite {
     pub frame: f64,

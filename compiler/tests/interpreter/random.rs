@@ -31,10 +31,10 @@ fn translate(listing: &str) -> Module {
     msxc::translate(&input, &at_full_speed(), &mut sources, &mut diagnostics).unwrap()
 }
 
-fn emulated(module: Module) -> String {
+fn emulated(module: Module, listing: &str) -> String {
     let build = msxc::assemble(module, &at_full_speed(), &Sources::default()).unwrap();
     let mut player = Player::new(&Config::default(), &build.cartridge);
-    player.run_out().unwrap().text()
+    player.run_out().unwrap_or_else(|why| panic!("{why}\n{listing}")).text()
 }
 
 /// Runs the runtime's routines for the IR's interpreter, on an emulator that shares its memory.
@@ -103,7 +103,7 @@ fn z80_code_agrees_with_the_ir_interpreter() {
     for seed in seeds() {
         let listing = listing(seed, false);
         let module = translate(&listing);
-        assert_eq!(interpreted(&module), emulated(module), "seed {seed}\n{listing}");
+        assert_eq!(interpreted(&module), emulated(module, &listing), "seed {seed}\n{listing}");
     }
 }
 
@@ -114,7 +114,7 @@ fn inference_changes_no_result() {
         let listing = listing(seed, true);
         let blind = listing.replacen(":C=0:", &format!(":{}:C=0:", addresses_taken()), 1);
         assert_ne!(blind, listing);
-        let [plain, blind] = [&listing, &blind].map(|text| emulated(translate(text)));
+        let [plain, blind] = [&listing, &blind].map(|text| emulated(translate(text), text));
         assert_eq!(plain, blind, "seed {seed}\n{listing}");
     }
 }
@@ -124,8 +124,8 @@ fn optimised_code_agrees_with_unoptimised() {
     for seed in seeds().map(|seed| !seed) {
         let listing = listing(seed, true);
         let mut module = translate(&listing);
-        let plain = emulated(module.clone());
+        let plain = emulated(module.clone(), &listing);
         msxc_optimise::optimise(&mut module, &mut |_, _| {});
-        assert_eq!(emulated(module), plain, "seed {seed}\n{listing}");
+        assert_eq!(emulated(module, &listing), plain, "seed {seed}\n{listing}");
     }
 }

@@ -10,7 +10,7 @@ use crate::syntax::ast::Relation;
 /// Folding `STRING$` past this length would cost more ROM than it saves.
 const LONGEST_REPEAT: usize = 32;
 
-/// The caller gives the result its range.
+/// The caller narrows the result to the range of `expr`.
 pub fn rewritten(expr: &Expr) -> Option<Expr> {
     match (&expr.op, &expr.args[..]) {
         (Op::Floor, [inner]) => whole_part(inner, true),
@@ -96,7 +96,9 @@ fn quotient(a: &Expr, b: &Expr, floors: bool) -> Option<Expr> {
     let op = match floors {
         _ if is_unsigned(a) && is_unsigned(b) => Op::Quotient,
         false if are_integers => Op::Quotient,
-        true if are_integers && b.range.low >= 0.0 => Op::FloorQuotient,
+        true if are_integers && b.range.low >= 0.0 => {
+            return Some(with_range(Op::FloorQuotient.of([a.clone(), b.clone()]), Range::INTEGER));
+        }
         _ => return None,
     };
     Some(op.of([a.clone(), b.clone()]))

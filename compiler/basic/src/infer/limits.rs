@@ -13,19 +13,19 @@ pub fn round_down(graph: &mut Graph) {
         Action::Assign(target, value) if makes_fraction(value) => target.variable(),
         _ => None,
     });
-    // How many of each one's reads need its fraction.
-    let mut needs: BTreeMap<VariableId, i32> =
-        fractions.filter(|&id| !graph.variables[id].pinned).map(|id| (id, 0)).collect();
+    // How often each is read, and how often that is as a limit.
+    let mut counts: BTreeMap<VariableId, [u32; 2]> =
+        fractions.filter(|&id| !graph.variables[id].pinned).map(|id| (id, [0; 2])).collect();
     for part in actions().flat_map(Action::reads) {
-        for (variable, change) in [(part.variable(), 1), (limit_in(part), -1)] {
-            if let Some(count) = variable.and_then(|id| needs.get_mut(&id)) {
-                *count += change;
+        for (kind, variable) in [part.variable(), limit_in(part)].into_iter().enumerate() {
+            if let Some(count) = variable.and_then(|id| counts.get_mut(&id)) {
+                count[kind] += 1;
             }
         }
     }
-    needs.retain(|_, count| *count == 0);
-    let is_limit = |place: &Expr| place.variable().is_some_and(|id| needs.contains_key(&id));
-    for id in order.into_iter().filter(|_| !needs.is_empty()) {
+    counts.retain(|_, &mut [reads, tests]| tests > 0 && tests == reads);
+    let is_limit = |place: &Expr| place.variable().is_some_and(|id| counts.contains_key(&id));
+    for id in order.into_iter().filter(|_| !counts.is_empty()) {
         let action = &mut graph.nodes[id].action;
         action.visit(&mut |part| {
             if is_limit(part) {

@@ -18,7 +18,7 @@ pub fn simplify(expr: &mut Expr) {
         *expr = expr.args.swap_remove(index);
         expr.range = expr.range.meet(range);
     } else if let Some(better) = idioms::rewritten(expr) {
-        *expr = Expr { range: expr.range, ..better };
+        *expr = Expr { range: expr.range.meet(better.range), ..better };
     }
 }
 
