@@ -1,4 +1,4 @@
-//! Prints `asm/number/estimate_tables.asm`.
+//! Prints `asm/number/estimate/tables.asm`.
 
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 use std::ops::RangeInclusive;

@@ -1,4 +1,4 @@
-//! Constants for the runtime's estimates. `runtime/asm/number/estimate.asm` describes their form.
+//! Constants for the runtime's estimates. `runtime/asm/number/estimate` describes their form.
 
 const SIZE_BITS: i32 = 24;
 const MOST_EXPONENT: i32 = 48;
