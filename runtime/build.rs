@@ -55,7 +55,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (number, (name, path)) in embed("library", "game", &out)?.into_iter().enumerate() {
         let file = FileId::bundled(number);
         sources.insert(file, name, fs::read_to_string(path)?);
-        trees.extend(msxc_syntax::parse(file, &sources[file].text, &mut diagnostics));
+        let tree = msxc_syntax::parse(file, &sources[file].text, &mut diagnostics);
+        trees.push(postcard::to_allocvec(&tree.unwrap_or_default())?);
     }
     if diagnostics.has_errors() {
         eprint!("{}", render(&diagnostics.0, &sources, false));

@@ -1,36 +1,42 @@
 //! What is linked into a cartridge: Z80 assembly, and a library in the game language.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use msxc_ir::{Effect, Routine, Routines, Type};
 use msxc_source::{FileId, Sources};
 use msxc_syntax::ast::Block;
 use msxc_z80::{Carrier, Signature};
+use rayon::prelude::*;
+use serde::Deserialize;
 
 /// Each assembly file's name and text.
 pub const ASSEMBLY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/asm.rs"));
 
+fn unpack<T: Deserialize<'static>>(bytes: &'static [u8]) -> T {
+    postcard::from_bytes(bytes).expect("the build script wrote it")
+}
+
 /// The library's files as the build script parsed them. Their texts are added to `sources`.
 pub fn library(sources: &mut Sources) -> &'static [Block] {
     const TEXTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-    static TREES: LazyLock<Vec<Block>> = LazyLock::new(|| {
-        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/library.trees")))
-            .expect("the build script wrote them")
-    });
+    static TREES: OnceLock<Vec<Block>> = OnceLock::new();
     for (number, &(name, text)) in TEXTS.iter().enumerate() {
         sources.insert(FileId::bundled(number), name, text);
     }
-    &TREES
+    // A thread that waits for others may take up another build, so it must not hold the lock.
+    TREES.get().unwrap_or_else(|| {
+        let files: Vec<&[u8]> = unpack(include_bytes!(concat!(env!("OUT_DIR"), "/library.trees")));
+        let trees = files.into_par_iter().map(unpack).collect();
+        TREES.get_or_init(|| trees)
+    })
 }
 
 /// The registers of every routine, by name.
 pub type Signatures = BTreeMap<String, Signature>;
 
 pub fn signatures() -> Signatures {
-    let all: Vec<Signature> =
-        postcard::from_bytes(include_bytes!(concat!(env!("OUT_DIR"), "/signatures")))
-            .expect("the build script wrote them");
+    let all: Vec<Signature> = unpack(include_bytes!(concat!(env!("OUT_DIR"), "/signatures")));
     all.into_iter().map(|signature| (signature.name.as_str().to_owned(), signature)).collect()
 }
 

@@ -5,7 +5,7 @@
 use msxc_ir::{GlobalId, Module, Storage, Table};
 use rustc_hash::FxHashMap;
 
-use crate::ranges::{Position, Ranges};
+use crate::ranges::{Occupancy, Position, Ranges};
 use crate::steps::{Action, Cell, Graph, Spot, Spots, Step, Touch};
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ struct Finder<'a> {
     /// Under `None`, the writes that may hit any global.
     writes: FxHashMap<Option<GlobalId>, Vec<Position>>,
     definitions: Table<Cell, u32>,
-    tenants: FxHashMap<Spot, Vec<Cell>>,
+    tenants: FxHashMap<Spot, Occupancy>,
     homes: Homes,
 }
 
@@ -109,19 +109,18 @@ impl Finder<'_> {
             let life = &self.ranges.lives[cell];
             let writes = [Some(global), None].into_iter().filter_map(|key| self.writes.get(&key));
             let mut crossed = writes.flat_map(|positions| life.crossed(positions));
-            let mut others = self.tenants.get(&spot).into_iter().flatten();
             self.definitions[cell] == 1
                 && self.homes[cell].is_none()
                 && (is_rom || crossed.all(|position| Some(position) == own_store))
                 && (own_store.is_none()
-                    || !others.any(|&other| life.overlaps(&self.ranges.lives[other])))
+                    || self.tenants.get(&spot).is_none_or(|others| !others.overlaps(life)))
         };
         if !places.iter().all(fits) {
             return false;
         }
         for (cell, spot) in places {
             self.homes[cell] = Some(Home { spot, is_source: own_store.is_none() });
-            self.tenants.entry(spot).or_default().push(cell);
+            self.tenants.entry(spot).or_default().add(&self.ranges.lives[cell]);
         }
         true
     }

@@ -97,7 +97,7 @@ pub fn generate(
     let mut functions: Vec<_> = order.iter().map(|&id| std::mem::take(&mut code[id])).collect();
     let pages = Pages::choose(&mut functions, &data::whole_pages(module, &program.placements));
     let mut finished: Vec<_> =
-        functions.into_iter().map(|blocks| finish::finish(blocks, &pages)).collect();
+        functions.into_par_iter().map(|blocks| finish::finish(blocks, &pages)).collect();
     let blocks = finished.iter_mut().flat_map(|function| function.blocks.values_mut());
     let shared = share::share(&mut blocks.collect::<Vec<_>>());
     let write = |(&id, function): (&FunctionId, &Finished)| {

@@ -1,5 +1,6 @@
 //! Each cell's life as stretches of one line through the function.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use msxc_ir::Table;
@@ -43,6 +44,31 @@ impl Life {
     pub fn absorb(&mut self, other: Self) {
         self.0.extend(other.0);
         self.0.sort_by_key(|stretch| stretch.start);
+    }
+}
+
+/// Where any of many lives is: the end of each stretch, by its start.
+#[derive(Default)]
+pub struct Occupancy(BTreeMap<Position, Position>);
+
+impl Occupancy {
+    fn last_within(&self, stretch: &Range<Position>) -> Option<Range<Position>> {
+        let (&start, &end) = self.0.range(..stretch.end).next_back()?;
+        (end > stretch.start).then_some(start..end)
+    }
+
+    pub fn overlaps(&self, life: &Life) -> bool {
+        life.0.iter().any(|stretch| self.last_within(stretch).is_some())
+    }
+
+    pub fn add(&mut self, life: &Life) {
+        for mut stretch in life.0.iter().cloned() {
+            while let Some(met) = self.last_within(&stretch) {
+                self.0.remove(&met.start);
+                stretch = stretch.start.min(met.start)..stretch.end.max(met.end);
+            }
+            self.0.insert(stretch.start, stretch.end);
+        }
     }
 }
 

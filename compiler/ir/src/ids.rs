@@ -52,6 +52,10 @@ impl<I: Id, T> Table<I, T> {
         Self(vec![item; length], PhantomData)
     }
 
+    pub fn with_capacity(length: usize) -> Self {
+        Self(Vec::with_capacity(length), PhantomData)
+    }
+
     pub fn push(&mut self, item: T) -> I {
         self.0.push(item);
         I::new(self.0.len() - 1)

@@ -6,6 +6,7 @@ mod edit;
 mod loops;
 mod memory;
 mod narrow;
+mod parallel;
 mod scalar;
 mod whole;
 

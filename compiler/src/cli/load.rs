@@ -1,7 +1,6 @@
 //! From a path to something that can be played.
 
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use msxc::{Build, Input, Language, Mapper, Options};
 use msxc_emu::Config;
@@ -11,9 +10,6 @@ use msxc_workbench::{Program, machines};
 use super::arguments::{Bios, Compile, OneMachine};
 use super::files::{self, Folder};
 use super::terminal::{Failure, Outcome, Terminal};
-
-/// The compiler recurses as deeply as a source nests, and Windows gives `main` just 1 MB.
-const STACK_BYTES: usize = 64 << 20;
 
 pub struct Loaded<T> {
     pub it: T,
@@ -34,13 +30,7 @@ pub fn compile(
     arguments: &Compile,
     inputs: &mut Vec<PathBuf>,
 ) -> Outcome<Loaded<Build>> {
-    thread::scope(|scope| {
-        let work = || compile_on_this_thread(path, arguments, inputs);
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let worker =
-            worker.map_err(|why| Failure::new(format!("cannot start compiling: {why}")))?;
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    rayon::scope(|_| compile_on_this_thread(path, arguments, inputs))
 }
 
 fn compile_on_this_thread(

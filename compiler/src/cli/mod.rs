@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
-use terminal::{Outcome, Terminal};
+use terminal::{Failure, Outcome, Terminal};
 
 pub fn main() -> ExitCode {
     let Arguments { command, message_format } = Arguments::parse();
@@ -35,7 +35,23 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn start_threads(command: &Command) -> Outcome {
+    /// The compiler recurses as deeply as a source nests, and Windows gives `main` just 1 MB.
+    const STACK_BYTES: usize = 64 << 20;
+    /// More would take longer to start than they save one build.
+    const MOST_FOR_A_BUILD: usize = 4;
+    let processors = std::thread::available_parallelism().map_or(1, usize::from);
+    let count = match command {
+        Command::Test(arguments) => arguments.jobs.map_or(processors, usize::from),
+        Command::Verify(_) => processors,
+        _ => processors.min(MOST_FOR_A_BUILD),
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES);
+    threads.build_global().map_err(|why| Failure::new(format!("cannot start a thread: {why}")))
+}
+
 fn execute(command: Command, terminal: &Terminal) -> Outcome {
+    start_threads(&command)?;
     match command {
         Command::New(arguments) => new::new(&arguments, terminal),
         Command::Build(arguments) => build::build(&arguments, terminal),

@@ -45,11 +45,8 @@ struct Report {
 
 pub fn test(arguments: &arguments::Test, terminal: &Terminal) -> Outcome {
     let machines = chosen_machines(arguments)?;
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(arguments.jobs.map_or(0, usize::from));
-    let threads = threads.build().map_err(|why| Failure::new(why.to_string()))?;
     let paths = suite::find(&arguments.paths)?;
-    let (suites, mut reports) = threads.install(|| build_suites(&paths, arguments, terminal));
+    let (suites, mut reports) = build_suites(&paths, arguments, terminal);
     let mut inputs: Vec<_> = suites.iter().flat_map(|(suite, _)| suite.inputs.clone()).collect();
     inputs.extend(arguments.bios.file.clone());
     arguments.junit.iter().try_for_each(|path| files::check_output(path, &inputs))?;
@@ -84,7 +81,7 @@ pub fn test(arguments: &arguments::Test, terminal: &Terminal) -> Outcome {
         progress.inc(1);
         report
     };
-    threads.install(|| reports.par_extend(jobs.par_iter().with_max_len(1).map(run)));
+    reports.par_extend(jobs.par_iter().with_max_len(1).map(run));
     drop(progress);
     conclude(&reports, arguments.junit.as_deref(), terminal)
 }

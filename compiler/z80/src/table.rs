@@ -37,10 +37,12 @@ struct Form<'a> {
 }
 
 /// Cycles exclude an index prefix, which `indexed_by` adds.
+#[inline]
 fn form<'a>(opcode: u8, cycles: u32) -> Form<'a> {
     Form { opcode, cycles, ..Form::default() }
 }
 
+#[inline]
 fn extended<'a>(opcode: u8, cycles: u32) -> Form<'a> {
     Form { group: Some(EXTENDED), ..form(opcode, cycles) }
 }
@@ -60,34 +62,41 @@ impl<'a> Form<'a> {
         self.reads(registers).writes(registers)
     }
 
+    #[inline]
     fn loads(mut self) -> Self {
         self.effects.reads_memory = true;
         self
     }
 
+    #[inline]
     fn stores(mut self) -> Self {
         self.effects.writes_memory = true;
         self
     }
 
+    #[inline]
     fn external(mut self) -> Self {
         self.effects.external = true;
         self
     }
 
+    #[inline]
     fn flow(mut self, flow: Flow) -> Self {
         self.effects.flow = flow;
         self
     }
 
+    #[inline]
     fn untaken(self, cycles: u32) -> Self {
         Self { cycles_saved_when_not_taken: self.cycles - cycles, ..self }
     }
 
+    #[inline]
     fn with(self, immediate: Immediate<'a>) -> Self {
         Self { immediate: Some(immediate), ..self }
     }
 
+    #[inline]
     fn indexed_by(self, register: Reg16) -> Self {
         let index = match register {
             Reg16::Ix => 0xDD,
@@ -121,14 +130,17 @@ impl<'a> Form<'a> {
         }
     }
 
+    #[inline]
     fn source(self, operand: &Operand) -> Self {
         if let Byte(register) = operand { self.reads(*register) } else { self.loads() }
     }
 
+    #[inline]
     fn destination(self, operand: &Operand) -> Self {
         if let Byte(register) = operand { self.writes(*register) } else { self.stores() }
     }
 
+    #[inline]
     fn size(&self) -> u32 {
         let immediate = match self.immediate {
             None => 0,
@@ -141,6 +153,7 @@ impl<'a> Form<'a> {
 }
 
 /// The three bits that name a byte operand.
+#[inline]
 fn field(operand: &Operand) -> Option<u8> {
     Some(match operand {
         Byte(Reg8::B) => 0,
@@ -156,12 +169,14 @@ fn field(operand: &Operand) -> Option<u8> {
 }
 
 /// The field of an operand in the groups that cannot reach half an index register.
+#[inline]
 fn grouped_field(operand: &Operand) -> Option<u8> {
     let is_half = matches!(operand, Byte(Reg8::Ixh | Reg8::Ixl | Reg8::Iyh | Reg8::Iyl));
     field(operand).filter(|_| !is_half)
 }
 
 /// Bits 5 and 4, where the last code means `last`.
+#[inline]
 fn pair_field(pair: Reg16, last: Reg16) -> Option<u8> {
     match pair {
         Reg16::Bc => Some(0x00),
@@ -171,10 +186,12 @@ fn pair_field(pair: Reg16, last: Reg16) -> Option<u8> {
     }
 }
 
+#[inline]
 fn is_pointer(pair: Reg16) -> bool {
     matches!(pair, Reg16::Hl | Reg16::Ix | Reg16::Iy)
 }
 
+#[inline]
 fn by_place(field: u8, in_register: u32, in_memory: u32) -> u32 {
     if field == MEMORY_FIELD { in_memory } else { in_register }
 }
@@ -222,7 +239,7 @@ fn copy_byte<'a>(to: &'a Operand, from: &'a Operand) -> Option<Form<'a>> {
     };
     let cycles = by_place(to_field, by_place(from_field, 5, 8), 8);
     let copy = form(0x40 | to_field << 3 | from_field, cycles);
-    exists.then(|| copy.addressing(to).addressing(from).source(from).destination(to))
+    exists.then_some(copy.addressing(to).addressing(from).source(from).destination(to))
 }
 
 #[inline(always)]
@@ -479,6 +496,7 @@ impl Instruction {
         self.cycles_and_size().0
     }
 
+    #[inline(always)]
     pub fn cycles_and_size(&self) -> (u32, u32) {
         describe(self).map_or((0, 0), |row| (row.cycles, row.size()))
     }

@@ -58,13 +58,15 @@ impl<'a> Pen<'a> {
         }
     }
 
+    #[inline(always)]
     fn count(&mut self, instruction: &Instruction) {
         let (cycles, bytes) = instruction.cycles_and_size();
         self.cycles += cycles;
         self.bytes += bytes;
     }
 
-    /// The caller brings the state up to date.
+    /// The caller brings the state up to date. Inlined, most prices are worked out in advance.
+    #[inline(always)]
     pub fn emit(&mut self, instruction: impl Into<Instruction>) {
         let instruction = instruction.into();
         self.count(&instruction);

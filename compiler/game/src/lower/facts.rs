@@ -17,6 +17,8 @@ use msxc_syntax::ast::Binder;
 const PATIENCE: u8 = 3;
 /// The same for a variable that is worked out from its own value.
 const PATIENCE_WITH_COUNTS: u8 = 1;
+/// How often a range may be cut back before the others have settled.
+const EARLY_CUTS: u8 = 2;
 /// From this round on, whatever is stored may be any value of its type, which ends long chains.
 const GIVE_UP: u32 = 40;
 
@@ -29,11 +31,12 @@ pub struct Fact {
     seen: u32,
     changes: u8,
     changed: u32,
+    cuts: u8,
 }
 
 impl Fact {
     pub fn new(ty: Ty, range: Range, given: Range) -> Self {
-        Self { ty, range, given, seen: 0, changes: 0, changed: 0 }
+        Self { ty, range, given, seen: 0, changes: 0, changed: 0, cuts: 0 }
     }
 }
 
@@ -96,6 +99,17 @@ impl Facts {
             fact.range = fact.given;
         }
         narrowed
+    }
+
+    /// Cuts back the ranges that have stopped growing, while others still grow.
+    pub fn narrow_early(&mut self) {
+        let round = self.round;
+        let is_still = |fact: &&mut Fact| {
+            fact.seen == round && fact.changed != round && fact.range != fact.given
+        };
+        for fact in self.slots.values_mut().filter(is_still).filter(|fact| fact.cuts < EARLY_CUTS) {
+            (fact.range, fact.cuts) = (fact.given, fact.cuts + 1);
+        }
     }
 
     pub fn has(&self, flag: impl Hash) -> bool {

@@ -109,6 +109,9 @@ pub fn lower<'a>(
             return round.finish(diagnostics);
         }
         facts = round.facts;
+        if facts.changed {
+            facts.narrow_early();
+        }
         facts.round += 1;
     }
 }

@@ -6,6 +6,8 @@ use msxc_ir::{
     RoutineId, Storage, Table,
 };
 
+use crate::parallel::in_parallel;
+
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct GlobalSet(FixedBitSet);
 
@@ -232,7 +234,12 @@ fn exposure(module: &Module, order: &[FunctionId]) -> (GlobalSet, GlobalSet) {
 }
 
 /// Runs a pass that adds no effects on each function that can run.
-pub fn each_function(module: &mut Module, mut pass: impl FnMut(&mut Function, &Effects)) {
+pub fn each_function(module: &mut Module, pass: impl Fn(&mut Function, &Effects) + Sync) {
     let effects = Effects::of(module);
-    effects.order.iter().for_each(|&id| pass(&mut module.functions[id], &effects));
+    let can_run: FixedBitSet = effects.order.iter().map(|id| id.index()).collect();
+    in_parallel(&mut module.functions, |id, function| {
+        if can_run.contains(id.index()) {
+            pass(function, &effects);
+        }
+    });
 }

@@ -11,6 +11,7 @@ mod thread;
 use msxc_ir::{Function, Global, GlobalId, Module, Routine, RoutineId, Table};
 
 use crate::edit::renumber;
+use crate::parallel::in_parallel;
 
 const MOST_ROUNDS: usize = 4;
 
@@ -22,20 +23,20 @@ pub struct Symbols<'a> {
 
 pub fn tidy_all(module: &mut Module) {
     let symbols = Symbols { globals: &module.globals, routines: &module.routines };
-    module.functions.values_mut().for_each(|function| tidy(function, &symbols));
+    in_parallel(&mut module.functions, |_, function| tidy(function, &symbols));
 }
 
 /// Threading one edge often lets another be threaded.
 pub fn thread_all(module: &mut Module) {
     let symbols = Symbols { globals: &module.globals, routines: &module.routines };
-    for function in module.functions.values_mut() {
+    in_parallel(&mut module.functions, |_, function| {
         for _ in 0..MOST_ROUNDS {
             if !thread::run(function) {
                 break;
             }
             tidy(function, &symbols);
         }
-    }
+    });
 }
 
 /// Cleans up after another pass. It goes round again while blocks keep vanishing.

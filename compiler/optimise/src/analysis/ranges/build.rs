@@ -50,15 +50,14 @@ struct Builder<'a, 'b> {
     cycles: Cycles,
 }
 
-pub(super) fn function(program: &mut Program, id: FunctionId) -> Nodes {
+pub(super) fn function(program: &mut Program, id: FunctionId, shape: &Shape) -> Nodes {
     let function = &program.module.functions[id];
-    let shape = Shape::of(function);
     let mut builder = Builder {
         gate: program.port(id, Port::Entered),
         program,
         id,
         function,
-        shape: &shape,
+        shape,
         nodes: Nodes {
             values: Table::filled(None, function.types.len()),
             sharpened: FxHashMap::default(),

@@ -1,7 +1,7 @@
 //! The equations that the ranges of a whole program satisfy.
 
 use msxc_ir::{Binary, GlobalId, Operand, Table, Test, Type, Unary};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::range::Range;
 use super::transfer::Relation;
@@ -66,7 +66,6 @@ pub struct Inflow {
     pub to: Node,
 }
 
-#[derive(Default)]
 pub struct Graph {
     pub kinds: Table<Node, Kind>,
     pub ranges: Table<Node, Range>,
@@ -79,6 +78,17 @@ pub struct Graph {
 }
 
 impl Graph {
+    pub fn with_room(nodes: usize) -> Self {
+        Self {
+            kinds: Table::with_capacity(nodes),
+            ranges: Table::with_capacity(nodes),
+            bases: Table::with_capacity(nodes),
+            sharpest: Table::with_capacity(nodes),
+            inflows: Vec::with_capacity(nodes),
+            shared: FxHashMap::with_capacity_and_hasher(nodes / 2, FxBuildHasher),
+        }
+    }
+
     pub fn ty(&self, node: Node) -> Type {
         self.ranges[node].ty
     }

@@ -20,6 +20,7 @@ use self::graph::Node;
 pub use self::range::{Interval, Range};
 use super::effects::Effects;
 use super::liveness::Liveness;
+use super::shape::Shape;
 
 /// An instruction's place in its block; the terminator comes after the last.
 pub type Point = (BlockId, usize);
@@ -41,11 +42,13 @@ pub struct Facts {
 
 impl Facts {
     pub fn of(module: &Module, effects: &Effects) -> Self {
-        let liveness = Liveness::of(module, effects);
+        let shapes =
+            || effects.order.iter().map(|&id| Shape::of(&module.functions[id])).collect::<Vec<_>>();
+        let (liveness, shapes) = rayon::join(|| Liveness::of(module, effects), shapes);
         let mut program = program::Program::new(module, effects, &liveness);
         let mut functions = Table::filled(Nodes::default(), module.functions.len());
-        for &id in effects.order.iter().rev() {
-            functions[id] = build::function(&mut program, id);
+        for (&id, shape) in effects.order.iter().zip(&shapes).rev() {
+            functions[id] = build::function(&mut program, id, shape);
         }
         Self {
             ranges: solve::solve(program.graph, &module.globals),

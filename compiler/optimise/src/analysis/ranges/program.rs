@@ -14,6 +14,8 @@ use crate::analysis::liveness::Liveness;
 /// Following a global costs time at each join and at each call that touches it.
 const MOST_FOLLOWED: usize = 160;
 const CALL_WORK_PER_INSTRUCTION: usize = 4;
+/// About.
+const NODES_PER_VALUE: usize = 5;
 
 /// Something that passes between a function and its callers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +42,8 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub fn new(module: &'a Module, effects: &'a Effects, liveness: &'a Liveness) -> Self {
-        let mut graph = Graph::default();
+        let values: usize = effects.order.iter().map(|&id| module.functions[id].types.len()).sum();
+        let mut graph = Graph::with_room(values * NODES_PER_VALUE);
         let open = graph.open();
         let cells = module.globals.iter().map(|(id, global)| {
             (!effects.exposed.contains(id)).then(|| {
