@@ -48,6 +48,8 @@ pub struct Options {
     /// Spends cycles so that the emulator sees every overflow and bad index. Without it, it sees
     /// only those whose operands the program works out anyway.
     pub every_check: bool,
+    /// Leaves out the quicker copies of a listing's loops.
+    pub compact: bool,
 }
 
 pub struct Build {
@@ -57,7 +59,8 @@ pub struct Build {
     pub module: Module,
 }
 
-/// The whole pipeline. It gives `None` only after reporting an error.
+/// The whole pipeline. It gives `None` only after reporting an error. A listing that does not fit
+/// gets a second, compact try.
 pub fn compile(
     input: &Input,
     options: &Options,
@@ -65,7 +68,14 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Build> {
     let module = translate(input, options, sources, diagnostics)?;
-    build(module, options, sources).map_err(|why| diagnostics.push(why)).ok()
+    let mut outcome = build(module, options, sources);
+    if outcome.is_err() && input.language == Language::Basic && !options.compact {
+        let compact = Options { compact: true, ..options.clone() };
+        // Its warnings have been given already.
+        let module = translate(input, &compact, sources, &mut Diagnostics::default());
+        outcome = module.map_or(outcome, |module| build(module, &compact, sources));
+    }
+    outcome.map_err(|why| diagnostics.push(why)).ok()
 }
 
 /// Optimises and assembles, moving arrays into banks until the rest of the ROM fits.
@@ -97,9 +107,7 @@ pub fn translate(
     let routines = routines();
     let module = match input.language {
         Language::Game => game::translate(input, &routines, sources, diagnostics),
-        Language::Basic => {
-            listing::translate(input, options.speed, &routines, sources, diagnostics)
-        }
+        Language::Basic => listing::translate(input, options, &routines, sources, diagnostics),
     };
     if options.deny_warnings {
         diagnostics.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);

@@ -5,15 +5,16 @@ pub use msxc_basic::Speed;
 use msxc_ir::{Module, Routines};
 use msxc_source::{Diagnostics, Sources};
 
-use crate::Input;
+use crate::{Input, Options};
 
 pub fn translate(
     input: &Input,
-    speed: Option<Speed>,
+    options: &Options,
     routines: &Routines,
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
     let Input { name, bytes, files, .. } = *input;
-    msxc_basic::compile(&Listing { name, bytes, files, speed }, routines, sources, diagnostics)
+    let listing = Listing { name, bytes, files, speed: options.speed, compact: options.compact };
+    msxc_basic::compile(&listing, routines, sources, diagnostics)
 }

@@ -38,6 +38,8 @@ pub struct Listing<'a> {
     pub files: &'a dyn Files,
     /// Overrides the listing's own choice.
     pub speed: Option<Speed>,
+    /// Makes no quicker copies of hot code.
+    pub compact: bool,
 }
 
 /// Gives `None` only after reporting an error.
@@ -66,8 +68,7 @@ pub fn compile(
     if speed != Speed::Max {
         pace::keep_time(&mut graph);
     }
-    let rom_to_spare = !lower::may_need_low_ram(&graph);
-    if speculate::run(&mut graph, rom_to_spare) {
+    if !listing.compact && speculate::run(&mut graph) {
         infer::round(&mut graph);
     }
     lower::lower(&graph, speed, routines).map_err(|why| diagnostics.push(why)).ok()

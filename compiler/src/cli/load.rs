@@ -49,7 +49,7 @@ fn compile_on_this_thread(
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let build = msxc::compile(
         &Input { name: &name, language, bytes: &bytes, files: &folder },
-        &Options { speed, mapper, deny_warnings, every_check },
+        &Options { speed, mapper, deny_warnings, every_check, compact: false },
         &mut sources,
         &mut diagnostics,
     );

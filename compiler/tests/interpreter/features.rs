@@ -146,3 +146,20 @@ fn strings_are_collected_until_none_is_spare() {
     let video = start(listing, &[], &at_full_speed()).finish(error).unwrap();
     assert!(video.text().trim_start().starts_with("194"), "{}", video.text());
 }
+
+#[test]
+fn quick_copies_give_way_to_the_ram_below_c000h() {
+    const HALF: u32 = 16 * 1024;
+    let size = |address: &str, padding: u32, compact| {
+        let listing = format!(
+            r#"10 BLOAD "PAD",S:POKE {address},1:R=INP(45)
+            20 FOR I=0 TO 99:PRINT INT(R*SIN(I/9));:NEXT"#
+        );
+        let file = binary(0, 0, &vec![7; padding as usize]);
+        let options = Options { compact, ..at_full_speed() };
+        compile(listing.as_bytes(), &[("PAD", &file)], &options).unwrap().cartridge.budget.rom_used
+    };
+    let padding = HALF - 500 - size("&HD000", 1, true);
+    assert!(size("&HD000", padding, false) > HALF);
+    assert!(size("&H9000", padding, false) <= HALF);
+}

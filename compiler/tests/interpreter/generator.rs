@@ -72,11 +72,10 @@ pub fn listing(seed: u64, handlers: bool) -> String {
 }
 
 /// Statements that take the address of each variable and array, and of the program's counters.
-/// The large array leaves no room for estimates.
 pub fn addresses_taken() -> String {
     let others = ["I0", "J0", "I0%", "J0%", "P(0)", "Q%(0,0)", "Z(0)"];
     let all = TAME.iter().chain(WILD).chain(&others);
-    all.map(|name| format!("AD=VARPTR({name}):")).collect::<String>() + "DIM LA%(2000)"
+    all.map(|name| format!("AD=VARPTR({name})")).collect::<Vec<_>>().join(":")
 }
 
 impl Generator {

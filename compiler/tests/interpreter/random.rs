@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use msxc::{Input, Language};
+use msxc::{Input, Language, Options};
 use msxc_emu::Config;
 use msxc_ir::interpret::{Host, State, Stop, run};
 use msxc_ir::{Id, Module, Routine, Storage};
@@ -24,11 +24,12 @@ fn seeds() -> std::ops::Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-fn translate(listing: &str) -> Module {
+fn translate(listing: &str, compact: bool) -> Module {
     let (bytes, files) = (listing.as_bytes(), &BTreeMap::new());
     let input = Input { name: "random.bas", language: Language::Basic, bytes, files };
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    msxc::translate(&input, &at_full_speed(), &mut sources, &mut diagnostics).unwrap()
+    let options = Options { compact, ..at_full_speed() };
+    msxc::translate(&input, &options, &mut sources, &mut diagnostics).unwrap()
 }
 
 fn emulated(module: Module, listing: &str) -> String {
@@ -102,19 +103,21 @@ fn interpreted(module: &Module) -> String {
 fn z80_code_agrees_with_the_ir_interpreter() {
     for seed in seeds() {
         let listing = listing(seed, false);
-        let module = translate(&listing);
+        let module = translate(&listing, false);
         assert_eq!(interpreted(&module), emulated(module, &listing), "seed {seed}\n{listing}");
     }
 }
 
-/// Inference learns nothing about a variable whose address is taken, and nothing guesses at it.
+/// Inference learns nothing about a variable whose address is taken, and a compact build neither
+/// guesses nor estimates.
 #[test]
 fn inference_changes_no_result() {
     for seed in seeds().map(|seed| seed << 32) {
         let listing = listing(seed, true);
         let blind = listing.replacen(":C=0:", &format!(":{}:C=0:", addresses_taken()), 1);
         assert_ne!(blind, listing);
-        let [plain, blind] = [&listing, &blind].map(|text| emulated(translate(text), text));
+        let plain = emulated(translate(&listing, false), &listing);
+        let blind = emulated(translate(&blind, true), &blind);
         assert_eq!(plain, blind, "seed {seed}\n{listing}");
     }
 }
@@ -123,7 +126,7 @@ fn inference_changes_no_result() {
 fn optimised_code_agrees_with_unoptimised() {
     for seed in seeds().map(|seed| !seed) {
         let listing = listing(seed, true);
-        let mut module = translate(&listing);
+        let mut module = translate(&listing, false);
         let plain = emulated(module.clone(), &listing);
         msxc_optimise::optimise(&mut module, &mut |_, _| {});
         assert_eq!(emulated(module, &listing), plain, "seed {seed}\n{listing}");

@@ -29,7 +29,6 @@ use crate::graph::{Action, Graph, Node, NodeId};
 use crate::runtime::{self, System};
 use crate::speed::Speed;
 use control::Body;
-pub use reserve::may_need_low_ram;
 use storage::Homes;
 
 /// Entries in the run-time stack of loops and calls, without and with recursion.

@@ -12,15 +12,6 @@ use crate::range::Range;
 const FREE_RAM: Range = Range::whole(0x8000, 0xF37F);
 /// Of a `POKE` whose address is known to climb from somewhere, but not how far.
 const LEAST_RUN: usize = 256;
-/// Arrays of more elements than this may not fit in 16 KB of RAM.
-const MOST_ELEMENTS: f64 = 1200.0;
-
-/// Only a cartridge of up to 16 KB has the RAM below `C000h`.
-pub fn may_need_low_ram(graph: &Graph) -> bool {
-    let lengths = graph.arrays.values().filter(|array| !array.length.is_empty());
-    lengths.map(|array| array.length.low).sum::<f64>() > MOST_ELEMENTS
-        || !reserved(graph, &graph.order()).is_empty()
-}
 
 pub fn reserved(graph: &Graph, nodes: &[NodeId]) -> Vec<(RangeInclusive<u16>, Span)> {
     let uses_memory = |part: &Expr| match part.op {

@@ -25,13 +25,13 @@ const LONGEST_LOOP: usize = 80;
 /// Mirrors take two bytes for each element.
 const MOST_MIRRORED: u32 = 600;
 
-/// Tells whether it changed anything. Estimates take about 2 KB, so they need `rom_to_spare`.
-pub fn run(graph: &mut Graph, rom_to_spare: bool) -> bool {
+/// Tells whether it changed anything.
+pub fn run(graph: &mut Graph) -> bool {
     let (mut loops, count) = (Loops::of(graph), graph.nodes.len());
     let waiting = loops.all.values().filter(|each| waits(graph, each));
     let waiting: BTreeSet<_> = waiting.flat_map(|each| &each.nodes).collect();
     let mut hot = graph.order();
-    hot.retain(|id| rom_to_spare && loops.depths[*id] > 0 && !waiting.contains(id));
+    hot.retain(|id| loops.depths[*id] > 0 && !waiting.contains(id));
     let rare = estimate::run(graph, &hot);
     if graph.nodes.len() > count {
         loops = Loops::of(graph);
