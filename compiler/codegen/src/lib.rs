@@ -16,11 +16,13 @@ mod names;
 mod observations;
 mod prune;
 mod ranges;
+mod schedule;
 mod search;
 mod share;
 mod steps;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use msxc_ir::{Function, FunctionId, GlobalId, Module, Table, Type};
 use msxc_source::Sources;
@@ -56,12 +58,12 @@ struct Program<'a> {
     placements: Table<GlobalId, Placement>,
     labels: Table<FunctionId, Symbol>,
     /// Known for the functions compiled so far, which include every callee.
-    clobbers: Table<FunctionId, RegSet>,
+    clobbers: Table<FunctionId, OnceLock<RegSet>>,
 }
 
 impl Program<'_> {
     fn compiled(&self, function: FunctionId) -> (Symbol, RegSet) {
-        (self.labels[function].clone(), self.clobbers[function])
+        (self.labels[function].clone(), *self.clobbers[function].get().expect("callees come first"))
     }
 }
 
@@ -80,21 +82,22 @@ pub fn generate(
     let label =
         |f: &Function| if f.exported { f.name.as_str().into() } else { names.fresh(&f.name) };
     let labels = module.functions.values().map(label).collect();
-    let clobbers = Table::filled(RegSet::ALL, module.functions.len());
-    let mut program = Program { module, signatures, placements, labels, clobbers };
+    let clobbers = Table::filled(OnceLock::new(), module.functions.len());
+    let program = Program { module, signatures, placements, labels, clobbers };
     let mut listing = Listing::new(sources);
+    let mut compiled = Table::<FunctionId, _>::filled(OnceLock::new(), module.functions.len());
+    schedule::callees_first(module, &order, &|id| {
+        let (blocks, _) =
+            compiled[id].get_or_init(|| compile(&program, id, &frequencies[id], &rationing));
+        program.clobbers[id].get_or_init(|| finish::clobbers(blocks));
+    });
     let mut frames = Table::filled(Frame::default(), module.functions.len());
-    let mut code = Table::filled(Blocks::default(), module.functions.len());
-    for tier in tiers(module, &order) {
-        let compile = |&id: &FunctionId| (id, compile(&program, id, &frequencies[id], &rationing));
-        for (id, (blocks, frame)) in
-            tier.par_iter().with_max_len(1).map(compile).collect::<Vec<_>>()
-        {
-            (frames[id], program.clobbers[id]) = (frame, finish::clobbers(&blocks));
-            code[id] = blocks;
-        }
+    let mut functions = Vec::new();
+    for &id in &order {
+        let (blocks, frame) = compiled[id].take().expect("each is compiled");
+        frames[id] = frame;
+        functions.push(blocks);
     }
-    let mut functions: Vec<_> = order.iter().map(|&id| std::mem::take(&mut code[id])).collect();
     let pages = Pages::choose(&mut functions, &data::whole_pages(module, &program.placements));
     let mut finished: Vec<_> =
         functions.into_par_iter().map(|blocks| finish::finish(blocks, &pages)).collect();
@@ -118,18 +121,6 @@ pub fn generate(
         program: module.notes.clone(),
     };
     Generated { sections, page_runs: pages.runs, debug }
-}
-
-/// Groups of functions that call only those of earlier groups.
-fn tiers(module: &Module, callees_first: &[FunctionId]) -> Vec<Vec<FunctionId>> {
-    let mut heights = Table::<FunctionId, usize>::filled(0, module.functions.len());
-    let mut tiers: Vec<Vec<FunctionId>> = Vec::new();
-    for &id in callees_first {
-        heights[id] = module.callees(id).map(|callee| heights[callee] + 1).max().unwrap_or(0);
-        tiers.resize(tiers.len().max(heights[id] + 1), Vec::new());
-        tiers[heights[id]].push(id);
-    }
-    tiers
 }
 
 fn compile(

@@ -3,10 +3,10 @@
 use msxc_ir::Table;
 use msxc_z80::{Reg8, RegSet};
 
-use super::state::{Pair, REGISTERS, State};
+use super::state::{REGISTERS, State};
 use crate::cost::cost;
 use crate::liveness::{Distance, Liveness, length_of};
-use crate::steps::{Byte, Cell, Node, NodeId, Step};
+use crate::steps::{Cell, Node, NodeId, Step};
 
 const NEVER: Distance = Distance::MAX;
 
@@ -68,6 +68,7 @@ impl Outlook {
         let mut cycles = 0.0;
         let mut counted = RegSet::NONE;
         let (taken, astray) = (state.holds.taken(), state.holds.lacking_in(&self.goal.holds));
+        let paired = state.holds.with_whole_locals();
         for register in REGISTERS {
             if !taken.contains(register) {
                 continue;
@@ -80,10 +81,7 @@ impl Outlook {
             let distance = self.distance(cell) as f32;
             let is_awaited = !self.goal.holders(cell).is_empty();
             let nearness = if is_awaited { 1.0 } else { 1.0 / (1.0 + distance / 40.0) };
-            let is_paired = Pair::of(register).is_some_and(|(pair, lane)| {
-                lane == cell.lane()
-                    && state.holds.has(pair.halves[1 - lane], Byte::Cell(cell.partner()))
-            });
+            let is_paired = paired.contains(register);
             cycles -= f32::from(in_goal) * 5.0 + f32::from(is_paired) * 2.0 * nearness;
             if counted.contains(register) {
                 continue;

@@ -74,6 +74,16 @@ impl ByRegister {
         agreeing(self.0 & u32x8::splat(KIND_MASK), u32x8::splat(1))
     }
 
+    /// The pairs that have both cells of a local, the right way round.
+    pub fn with_whole_locals(&self) -> RegSet {
+        const LANE_BIT: u32 = 1 << KIND_BITS;
+        let is_whole = |pair: &Pair| {
+            let [low, high] = pair.halves.map(|register| self.lane(register));
+            (low & (LANE_BIT | KIND_MASK) == 1) & (high == low | LANE_BIT)
+        };
+        Pair::ALL.into_iter().filter(is_whole).fold(RegSet::NONE, |set, pair| set | pair.set())
+    }
+
     /// The registers for which this has a byte, and `other` has another or none.
     pub fn lacking_in(&self, other: &Self) -> RegSet {
         self.taken() - agreeing(self.0, other.0)

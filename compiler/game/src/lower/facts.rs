@@ -2,7 +2,7 @@
 //!
 //! Facts grow: a variable's range widens, a feature is found to be used. The program is lowered
 //! again until a round learns nothing, and that round's code relies on all of them. Ranges that
-//! overshot are then cut back to what that round stored, and the rounds go on.
+//! overshot are cut back to what a round stored in them, and the rounds go on.
 
 use std::hash::Hash;
 use std::rc::Rc;
@@ -13,14 +13,21 @@ use crate::program::Family;
 use crate::value::{Key, Range, Store, Ty, Value};
 use msxc_syntax::ast::Binder;
 
-/// Rounds in which a range may grow before it jumps to the next size of number.
-const PATIENCE: u8 = 3;
-/// The same for a variable that is worked out from its own value.
-const PATIENCE_WITH_COUNTS: u8 = 1;
+/// How often a position may grow before it is taken to roam.
+const STEPS_OF_A_STROLL: u8 = 3;
 /// How often a range may be cut back before the others have settled.
 const EARLY_CUTS: u8 = 2;
 /// From this round on, whatever is stored may be any value of its type, which ends long chains.
 const GIVE_UP: u32 = 40;
+
+/// Why a range is growing, which tells how likely it is to go on.
+#[derive(Clone, Copy)]
+pub enum Growth {
+    /// The variable is worked out from its own value.
+    Count,
+    Position,
+    Other,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fact {
@@ -29,6 +36,8 @@ pub struct Fact {
     /// What it was given in the round `seen`.
     given: Range,
     seen: u32,
+    /// How often it has grown, in how many rounds, and the last of them.
+    growths: u8,
     changes: u8,
     changed: u32,
     cuts: u8,
@@ -36,7 +45,7 @@ pub struct Fact {
 
 impl Fact {
     pub fn new(ty: Ty, range: Range, given: Range) -> Self {
-        Self { ty, range, given, seen: 0, changes: 0, changed: 0, cuts: 0 }
+        Self { ty, range, given, seen: 0, growths: 0, changes: 0, changed: 0, cuts: 0 }
     }
 }
 
@@ -62,7 +71,7 @@ impl Facts {
     }
 
     /// Notes that `key` holds all of `new`, which lies in `limits`.
-    pub fn widen(&mut self, key: Key, new: Fact, limits: Range, counts: bool) {
+    pub fn widen(&mut self, key: Key, new: Fact, limits: Range, growth: Growth) {
         let round = self.round;
         let Some(fact) = self.slots.get_mut(&key) else {
             self.slots.insert(key, Fact { seen: round, changed: round, ..new });
@@ -78,7 +87,13 @@ impl Facts {
         }
         self.edition += u32::from(fact.range.constant().is_some());
         fact.changes = fact.changes.saturating_add((fact.changed != round).into());
-        let patience = if counts { PATIENCE_WITH_COUNTS } else { PATIENCE };
+        fact.growths = fact.growths.saturating_add(1);
+        // Rounds in which it may grow before it jumps to the next size of number.
+        let patience = match growth {
+            Growth::Count => 1,
+            Growth::Position if fact.growths > STEPS_OF_A_STROLL => 2,
+            Growth::Position | Growth::Other => 3,
+        };
         fact.range = match new.ty.is_number() && !rescaled {
             true if round >= GIVE_UP => limits,
             true if fact.changes >= patience => next_size(fact.range, new.range, limits),

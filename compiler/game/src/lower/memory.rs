@@ -2,7 +2,7 @@
 
 use msxc_ir::{Global, GlobalId, Op, Operand, Place, Type, Variable};
 
-use super::facts::Fact;
+use super::facts::{Fact, Growth};
 use super::flow::union;
 use super::number::Goal;
 use super::{Lowering, Outcome};
@@ -147,8 +147,14 @@ impl Lowering<'_> {
             return Ok(scalar);
         }
         let limits = written.map_or(ty.limits(), |(_, limits)| limits);
-        let counts = self.counting == Some(slot.key);
-        self.facts.widen(slot.key, Fact::new(ty, range, scalar.range), limits, counts);
+        let (low, high) = (old.1.low, old.1.high);
+        let growth = match slot.declared {
+            _ if self.counting == Some(slot.key) => Growth::Count,
+            Declared::Position => Growth::Position,
+            _ if low < high && scalar.range == Range::new(low + 1, high + 1) => Growth::Count,
+            _ => Growth::Other,
+        };
+        self.facts.widen(slot.key, Fact::new(ty, range, scalar.range), limits, growth);
         Ok(scalar)
     }
 
@@ -250,7 +256,7 @@ impl Lowering<'_> {
     /// Lets assembly, or a block transfer, put any bits in a leaf that has a written type.
     pub fn expose(&mut self, leaf: &Leaf) -> GlobalId {
         if let Declared::Exactly(ty, limits) = leaf.slot.declared {
-            self.facts.widen(leaf.slot.key, Fact::new(ty, limits, limits), limits, false);
+            self.facts.widen(leaf.slot.key, Fact::new(ty, limits, limits), limits, Growth::Other);
         }
         self.facts.raise((Use::Raw, leaf.slot.key));
         self.globals_of(leaf)[0]

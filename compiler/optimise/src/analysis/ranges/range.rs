@@ -124,6 +124,11 @@ impl Range {
 
     /// What is left of `exact` in the type's bits.
     pub fn wrapped(ty: Type, exact: Interval) -> Self {
+        Self::loosely_wrapped(ty, exact).tightened()
+    }
+
+    /// The same with no bits known, for a caller that is about to add what it knows.
+    pub fn loosely_wrapped(ty: Type, exact: Interval) -> Self {
         let modulus = modulus(ty);
         if exact.is_empty() {
             return Self::empty(ty);
@@ -132,11 +137,14 @@ impl Range {
             return Self::constant(ty, exact.low as u16);
         }
         let first = exact.shifted((exact.low & (modulus - 1)) - exact.low);
+        if first.high < modulus / 2 {
+            return Self { ty, halves: [Half::of(first), Half::EMPTY], zeros: 0, ones: 0 };
+        }
         let half = |whole: Half| {
             let whole = whole.interval();
             Half::of(first.meet(whole).hull(first.shifted(-modulus).meet(whole)))
         };
-        Self { ty, halves: whole_halves(ty).map(half), zeros: 0, ones: 0 }.tightened()
+        Self { ty, halves: whole_halves(ty).map(half), zeros: 0, ones: 0 }
     }
 
     pub fn with_bits(self, zeros: u16, ones: u16) -> Self {

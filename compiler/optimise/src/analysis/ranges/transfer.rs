@@ -34,7 +34,7 @@ fn sum(a: Range, b: Range, subtract: bool) -> Range {
     let known = ((a.zeros | a.ones) & (b.zeros | b.ones)).trailing_ones();
     let known = ((1u32 << known) - 1) as u16;
     let low = if subtract { a.ones.wrapping_sub(b.ones) } else { a.ones.wrapping_add(b.ones) };
-    Range::wrapped(a.ty, exact).with_bits(!low & known, low & known)
+    Range::loosely_wrapped(a.ty, exact).with_bits(!low & known, low & known)
 }
 
 fn product(a: Range, b: Range) -> Range {
@@ -183,11 +183,12 @@ pub fn refine(value: Range, relation: Relation, other: Range) -> Range {
     }
     let (other, limits) = reading(test, other);
     let strict = i64::from(holds);
-    value.meet(if holds == on_left {
-        Range::between(value.ty, limits.low, other.high - strict)
+    let allowed = if holds == on_left {
+        Interval::new(limits.low, other.high - strict)
     } else {
-        Range::between(value.ty, other.low + strict, limits.high)
-    })
+        Interval::new(other.low + strict, limits.high)
+    };
+    value.meet(Range::loosely_wrapped(value.ty, allowed))
 }
 
 /// The most steps of this size that can be taken without leaving `counter`; full if there is no end.
