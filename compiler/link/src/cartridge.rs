@@ -84,9 +84,12 @@ impl Cartridge {
             symbols.define_labels(&part.section, if is_handle { handle } else { at.address });
         }
         let mut rom = Vec::new();
-        for (at, part) in placed.iter().filter(|(_, part)| part.section.size() > 0) {
-            rom.resize(at.offset as usize, PADDING);
-            rom.extend(part.section.encode(at.address, &symbols)?);
+        for (at, part) in &placed {
+            let bytes = part.section.encode(at.address, &symbols)?;
+            if !bytes.is_empty() {
+                rom.resize(at.offset as usize, PADDING);
+                rom.extend(bytes);
+            }
         }
         let votes = shape.mapper.map_or(Vec::new(), |mapper| mapper.missing_votes(&rom));
         if !votes.is_empty() && rom.len() + votes.len() <= LARGEST_ROM as usize {

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod files;
 mod mistakes;
+mod names;
 mod pairs;
 mod walls;
 mod world;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::flow::Label;
 use super::names::{Frame, Meaning, suggestion};
-use super::types::Shape;
+use super::types::{LOOKS, Shape, families_of};
 use super::{Failed, Lowering, Outcome};
 use crate::program::{Body, Entity, Family, FnId, Home, RecordId, Role};
 use crate::value::{Declared, Scalar, Ty, Value};
@@ -289,25 +289,20 @@ impl<'a> Lowering<'a> {
                     &usage(name, parameters),
                 ));
             }
-            values[next] = Some(self.argument(name, &argument.value)?);
+            let families = parameters[next].ty.as_ref().map_or(&[][..], families_of);
+            values[next] = Some(self.argument(&argument.value, families)?);
             next += 1;
         }
         Ok(values)
     }
 
-    /// `show`, `play` and `look` take art or sound, even where an actor has the same name.
-    fn argument(&mut self, callee: &str, expr: &'a Expr) -> Outcome<Value> {
+    /// A name means a member of one of `families`, even where an actor has the same name.
+    fn argument(&mut self, expr: &'a Expr, families: &[Family]) -> Outcome<Value> {
         let value = self.value(expr)?;
-        if self.frame().home.library {
+        if matches!(value, Value::Scalar(Scalar { ty: Ty::Symbol(family), .. }) if families.first() == Some(&family))
+        {
             return Ok(value);
         }
-        let families: &[Family] = match callee {
-            "show" => &[Family::Map, Family::Picture],
-            "play" => &[Family::Sound],
-            "look" | "print" | "stamp" | "band" => &[Family::Sprite, Family::Block, Family::Tile],
-            "set_tile" | "replace" | "count_tiles" => &[Family::Tile],
-            _ => &[],
-        };
         let like = |&family| self.symbol_like(expr, &Value::symbol(family, 0));
         Ok(families.iter().find_map(like).unwrap_or(value))
     }
@@ -460,9 +455,10 @@ impl<'a> Lowering<'a> {
             }
             Body::Value(expr) => self.give_back(Some(expr))?,
             Body::Arguments(arguments) => {
+                let families = if function.name == "look" { LOOKS } else { &[] };
                 let values: Outcome<_> = arguments
                     .iter()
-                    .map(|argument| self.argument(&function.name, &argument.value))
+                    .map(|argument| self.argument(&argument.value, families))
                     .collect();
                 self.leave(values?);
             }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::knowledge::Held;
-use super::memory::Use;
+use super::memory::{Register, Use};
 use super::names::{Frame, Local, Meaning};
 use super::number::{Goal, keeps_low_bits};
 use super::{Lowering, Outcome};
@@ -116,15 +116,28 @@ impl<'a> Lowering<'a> {
             Held::Exactly(scalar) => return Ok(scalar),
             _ if self.folding => return Err(self.needs_running(&local.slot.name)),
             Held::Within(ty, range) => self.get(&local.register).typed(ty).known(range),
-            Held::Unknown => self.get(&local.register),
+            Held::Unknown => {
+                self.facts.locals.insert(local.slot.key, true);
+                self.facts.changed |= self.held(&local.slot).1 != local.register.range;
+                self.get(&local.register)
+            }
         };
         self.code.knowledge.set_local(local.number, Held::Exactly(scalar));
         Ok(scalar)
     }
 
     pub fn write_local(&mut self, local: &Local, scalar: Scalar) -> Outcome<()> {
+        let changed = self.facts.changed;
         let scalar = self.admit(&local.slot, scalar)?;
         if !self.folding {
+            let (&Register { ty, range, .. }, held) = (&local.register, self.held(&local.slot));
+            // A wider range comes in time if the code so far would have been the same with it.
+            if ty == held.0
+                && range.is_stored_like(held.1)
+                && self.facts.is_followed(local.slot.key)
+            {
+                self.facts.changed = changed;
+            }
             self.set(&local.register, scalar);
         }
         self.code.knowledge.set_local(local.number, Held::Exactly(scalar));

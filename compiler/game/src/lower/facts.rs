@@ -1,7 +1,7 @@
 //! What lowering learns about the whole program, and the next round of lowering starts from.
 //!
 //! Facts grow: a variable's range widens, a feature is found to be used. The program is lowered
-//! again until a round learns nothing, and that round's code relies on all of them. Ranges that
+//! again until a round learns nothing too late, and that round's code relies on all of them. Ranges that
 //! overshot are cut back to what a round stored in them, and the rounds go on.
 
 use std::hash::Hash;
@@ -26,6 +26,8 @@ pub enum Growth {
     /// The variable is worked out from its own value.
     Count,
     Position,
+    /// It only follows other ranges, and stops when they do.
+    Borrowed,
     Other,
 }
 
@@ -52,6 +54,7 @@ impl Fact {
 #[derive(Default)]
 pub struct Facts {
     pub round: u32,
+    /// Whether this round has learnt something too late for the code that it has written.
     pub changed: bool,
     /// Goes up with each new flag or text, and each variable that may no longer be the constant that it was.
     pub edition: u32,
@@ -61,6 +64,8 @@ pub struct Facts {
     pub constants: FxHashMap<Key, Value>,
     /// Functions' lasting variables, with their first values.
     pub statics: Vec<(Binder, Rc<Store>, Value)>,
+    /// For each local of this round, whether it has been read where only its fact tells its range.
+    pub locals: FxHashMap<Key, bool>,
     slots: FxHashMap<Key, Fact>,
     flags: FxHashSet<Key>,
 }
@@ -68,6 +73,11 @@ pub struct Facts {
 impl Facts {
     pub fn get(&self, key: Key) -> Option<Fact> {
         self.slots.get(&key).copied()
+    }
+
+    /// Whether it is a local whose range has so far been known at each use, without its fact.
+    pub fn is_followed(&self, key: Key) -> bool {
+        self.locals.get(&key) == Some(&false)
     }
 
     /// Notes that `key` holds all of `new`, which lies in `limits`.
@@ -93,6 +103,7 @@ impl Facts {
             Growth::Count => 1,
             Growth::Position if fact.growths > STEPS_OF_A_STROLL => 2,
             Growth::Position | Growth::Other => 3,
+            Growth::Borrowed => u8::MAX,
         };
         fact.range = match new.ty.is_number() && !rescaled {
             true if round >= GIVE_UP => limits,
@@ -105,14 +116,16 @@ impl Facts {
     }
 
     /// After a round that learnt nothing, cuts each range back to what was stored in it.
-    /// Tells whether any changed.
+    /// Tells whether that changes any code.
     pub fn narrow(&mut self) -> bool {
         let round = self.round;
         let mut narrowed = false;
-        for fact in self.slots.values_mut().filter(|fact| fact.seen == round) {
-            narrowed |= fact.range != fact.given;
-            fact.range = fact.given;
+        for (&key, fact) in self.slots.iter().filter(|(_, fact)| fact.seen == round) {
+            let is_moot = self.is_followed(key) && fact.range.is_stored_like(fact.given);
+            narrowed |= fact.range != fact.given && !is_moot;
         }
+        let seen = self.slots.values_mut().filter(|fact| fact.seen == round && narrowed);
+        seen.for_each(|fact| fact.range = fact.given);
         narrowed
     }
 
@@ -149,8 +162,9 @@ impl Facts {
 /// Moves each end that is growing out to where another byte would be needed.
 fn next_size(old: Range, new: Range, limits: Range) -> Range {
     let low = [0, -128, -32768].into_iter().find(|&low| low <= new.low).unwrap_or(limits.low);
+    let word = if limits == Range::WORD { limits.high } else { 32767 };
     let high =
-        [if new.signed() { 127 } else { 255 }, 32767].into_iter().find(|&high| high >= new.high);
+        [if new.signed() { 127 } else { 255 }, word].into_iter().find(|&high| high >= new.high);
     Range::new(
         if new.low < old.low { low.max(limits.low) } else { new.low },
         if new.high > old.high { high.unwrap_or(limits.high).min(limits.high) } else { new.high },

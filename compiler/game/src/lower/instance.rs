@@ -41,7 +41,7 @@ impl Lowering<'_> {
         let shapes: Vec<_> =
             arguments.iter().map(|argument| argument.map_scalars(&mut sort)).collect();
         let key = Key::of((id, &shapes, self.waiting_context(id)));
-        let mut given = Vec::new();
+        let (mut given, changed) = (Vec::new(), self.facts.changed);
         for (number, scalar) in arguments.iter().flat_map(Value::scalars).enumerate() {
             let slot =
                 Slot { key: key.with(number), name: "an argument".into(), declared: Declared::Any };
@@ -53,6 +53,8 @@ impl Lowering<'_> {
             Some(Some(instance)) => instance.clone(),
             Some(None) => return Err(self.calls_itself(id)),
             None => {
+                // What the first call teaches about the arguments comes in time for the body.
+                self.facts.changed = changed;
                 self.instances.insert(key, None);
                 let held: Vec<_> = given.iter().map(|&(_, held)| held).collect();
                 let instance = self.write_instance(id, key, &arguments, &held);

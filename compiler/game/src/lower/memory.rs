@@ -27,8 +27,8 @@ pub enum Use {
 /// A scalar that the code generator places.
 #[derive(Clone)]
 pub struct Register {
-    ty: Ty,
-    range: Range,
+    pub ty: Ty,
+    pub range: Range,
     parts: Vec<Variable>,
 }
 
@@ -149,6 +149,7 @@ impl Lowering<'_> {
         let limits = written.map_or(ty.limits(), |(_, limits)| limits);
         let (low, high) = (old.1.low, old.1.high);
         let growth = match slot.declared {
+            _ if self.facts.is_followed(slot.key) => Growth::Borrowed,
             _ if self.counting == Some(slot.key) => Growth::Count,
             Declared::Position => Growth::Position,
             _ if low < high && scalar.range == Range::new(low + 1, high + 1) => Growth::Count,

@@ -95,6 +95,7 @@ pub fn lower<'a>(
     let (mut facts, mut narrowings) = (Facts::default(), 0);
     loop {
         facts.changed = facts.round == 0;
+        facts.locals.clear();
         let mut round = Lowering::new(program, world, routines, facts);
         round.whole_program();
         let settled = !round.facts.changed && (narrowings == NARROWINGS || !round.facts.narrow());

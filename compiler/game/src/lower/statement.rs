@@ -178,6 +178,7 @@ impl<'a> Lowering<'a> {
                 (None, Declared::Exactly(ty, _)) => Scalar::constant(ty, 0),
                 (None, _) => Scalar::integer(0),
             };
+            self.facts.locals.entry(key).or_default();
             let first = self.admit(&slot, first)?;
             let (ty, range) = self.held(&slot);
             let local =

@@ -37,6 +37,24 @@ pub const FAMILIES: [(&str, Family); 11] = [
     ("char", Family::Char),
 ];
 
+/// Types for the library's parameters that take anything, but look a name up in these families first.
+const LEANINGS: [(&str, &[Family]); 4] = [
+    ("art", LOOKS),
+    ("scenery", &[Family::Map, Family::Picture]),
+    ("notes", &[Family::Sound]),
+    ("tiles", &[Family::Tile]),
+];
+pub const LOOKS: &[Family] = &[Family::Sprite, Family::Block, Family::Tile];
+
+/// The families that a name belongs to first, if it is given for something of this type.
+pub fn families_of(written: &TypeExpr) -> &'static [Family] {
+    let name = &written.name;
+    let exact = FAMILIES.iter().map(|(name, family)| (*name, std::slice::from_ref(family)));
+    let loose = LEANINGS.into_iter().filter(|_| name.span.file.is_bundled());
+    let found = exact.chain(loose).find(|found| found.0 == name.text && written.lengths.is_empty());
+    found.map_or(&[], |found| found.1)
+}
+
 /// What a variable is made of.
 #[derive(Clone)]
 pub enum Shape {
@@ -109,6 +127,9 @@ impl<'a> Lowering<'a> {
             }
             ("position", _) if self.frame().home.library => {
                 return Ok(Shape::Scalar(Declared::Position, None));
+            }
+            _ if self.frame().home.library && LEANINGS.iter().any(|found| found.0 == name) => {
+                return Ok(Shape::Scalar(Declared::Any, None));
             }
             _ => {}
         }

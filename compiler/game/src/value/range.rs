@@ -90,6 +90,13 @@ impl Range {
         self.constant().is_none() && self.magnitude() >= 16384
     }
 
+    /// Whether numbers of the two ranges are stored, and worked out, in the same way.
+    pub fn is_stored_like(self, other: Self) -> bool {
+        let build =
+            |range: Self| (range.width(), range.signed(), range.is_open(), range.constant());
+        build(self) == build(other)
+    }
+
     pub fn wrap(self, number: i64) -> i64 {
         (number - self.low).rem_euclid(self.high - self.low + 1) + self.low
     }

@@ -100,9 +100,11 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     /// Gives the names that conditionals took for zero.
     fn read(mut self, text: &'a str) -> Result<Vec<Symbol>, Error> {
-        for text in text.lines() {
-            self.at.line += 1;
-            self.line(text).map_err(|why| self.at.error(why))?;
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
+            self.at.line += u32::from(end < text.len() || !line.is_empty());
+            self.line(line.strip_suffix('\r').unwrap_or(line)).map_err(|why| self.at.error(why))?;
         }
         if self.branches.is_empty() {
             Ok(self.assumed_zero.into_inner())
