@@ -119,7 +119,9 @@ impl Lowering<'_> {
                 }
                 self.index(spelt.into_iter().collect(), symbol.typed(Ty::Int), false)?
             }
-            ("alphabet", &[Value::Scalar(character), ref style @ ..]) => {
+            ("alphabet", &[Value::Scalar(character), ref style @ ..])
+                if character.ty == Ty::Symbol(Family::Char) =>
+            {
                 let mut names = vec![0; *numbers(character).start()];
                 for code in numbers(character).map(|code| char::from(code as u8)) {
                     // A character of which nothing is known would take most of the patterns.
