@@ -18,6 +18,6 @@ fn no_figure_is_worse_than_its_record() {
     let worse: String = worse.collect();
     assert!(
         worse.is_empty(),
-        "{worse}If that is a fair price, run `cargo bench --bench figures -- --record`."
+        "{worse}If that is a fair price, run `cargo bench --profile dev --bench figures -- --record`."
     );
 }

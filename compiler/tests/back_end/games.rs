@@ -9,7 +9,7 @@ use msxc_emu::{CYCLES_PER_SECOND, Config, Machine, Stop};
 use msxc_ir::Module;
 use msxc_source::{Diagnostics, Sources, render};
 
-use crate::seeds;
+use crate::seeds::seeds;
 
 pub const PRELUDE: &str = "
 sprite dot white {\n########\n########\n########\n########\n########\n########\n########\n########\n}

@@ -8,11 +8,5 @@ mod memory;
 #[path = "../../../runtime/tests/core/pasmo.rs"]
 mod pasmo;
 mod random;
+mod seeds;
 mod shortcuts;
-
-/// Those that the environment variable names, or else the first few.
-fn seeds(variable: &str, few: u64) -> std::ops::Range<u64> {
-    let Ok(asked) = std::env::var(variable) else { return 0..few };
-    let (first, end) = asked.split_once("..").expect("seeds are given as FIRST..END");
-    first.parse().expect("a number")..end.parse().expect("a number")
-}

@@ -8,7 +8,7 @@ use msxc_ir::random::{self, RESULT_PORT, VRAM_USED};
 use msxc_ir::{Module, Op, Operand, Terminator};
 use msxc_source::Sources;
 
-use crate::seeds;
+use crate::seeds::seeds;
 
 const FINISHED_PORT: u8 = 47;
 

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 use crate::games::{PRELUDE, map, played, translated};
-use crate::seeds;
+use crate::seeds::seeds;
 
 const DICE: &str = "
 var seed: word = 1

@@ -11,6 +11,8 @@ mod listings;
 mod mutate;
 mod play_tests;
 mod roms;
+#[path = "../back_end/seeds.rs"]
+mod seeds;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -18,9 +20,7 @@ use fastrand::Rng;
 
 /// Tries every seed, and then names those that panicked.
 fn for_each_seed(count: u64, try_one: impl Fn(&mut Rng)) {
-    let asked = std::env::var("MSXC_SEEDS").unwrap_or_else(|_| format!("0..{count}"));
-    let (first, end) = asked.split_once("..").expect("MSXC_SEEDS is FIRST..END");
-    let seeds = first.parse().expect("a number")..end.parse().expect("a number");
+    let seeds = seeds::seeds("MSXC_SEEDS", count);
     let fails = |&seed: &u64| {
         let attempt = AssertUnwindSafe(|| try_one(&mut Rng::with_seed(seed)));
         catch_unwind(attempt).inspect_err(|_| eprintln!("that was seed {seed}")).is_err()

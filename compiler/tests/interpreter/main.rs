@@ -10,6 +10,8 @@ mod random;
 #[path = "../../../runtime/tests/rig/mod.rs"]
 mod rig;
 mod screen;
+#[path = "../back_end/seeds.rs"]
+mod seeds;
 mod speed;
 mod statements;
 

@@ -19,9 +19,7 @@ const RAM: u16 = 0xC000;
 const ROM: u16 = 0x4000;
 
 fn seeds() -> std::ops::Range<u64> {
-    let asked = std::env::var("MSXC_LISTINGS").unwrap_or_else(|_| "0..8".into());
-    let (first, end) = asked.split_once("..").expect("MSXC_LISTINGS is FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
+    crate::seeds::seeds("MSXC_LISTINGS", 8)
 }
 
 fn translate(listing: &str, compact: bool) -> Module {

@@ -8,6 +8,8 @@ mod files;
 mod mistakes;
 mod names;
 mod pairs;
+#[path = "../back_end/seeds.rs"]
+mod seeds;
 mod walls;
 mod world;
 
@@ -52,8 +54,7 @@ fn passes(game: &str, test: &str) {
 
 /// `MSXC_SEEDS` asks for a longer run.
 fn for_each_seed(usual: u64, check: impl Fn(&mut fastrand::Rng)) {
-    let count = std::env::var("MSXC_SEEDS").map_or(usual, |count| count.parse().unwrap());
-    (0..count).for_each(|seed| check(&mut fastrand::Rng::with_seed(seed)));
+    seeds::seeds("MSXC_SEEDS", usual).for_each(|seed| check(&mut fastrand::Rng::with_seed(seed)));
 }
 
 /// In 256ths of a pixel: up to `most` pixels, often whole and often none.
