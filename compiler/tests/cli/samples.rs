@@ -1,4 +1,4 @@
-//! The play tests of `samples`. `msxc test samples --update` renews their snapshots.
+//! The play tests of `samples` and `tests/games`. `msxc test --update` renews their snapshots.
 
 use walkdir::WalkDir;
 
@@ -34,4 +34,10 @@ fn they_pass_on_every_machine() {
 #[ignore = "needs openMSX"]
 fn they_pass_in_openmsx() {
     play("--on openmsx --machines 60hz,harshest");
+}
+
+#[test]
+fn the_games_that_try_the_language_pass() {
+    let folder = in_project("compiler/tests/games");
+    Said::by(&mut command_in(&folder, "test --machines 60hz")).succeeds(&[]);
 }
